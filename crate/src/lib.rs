@@ -1,0 +1,12 @@
+//! Counts, totals and top-N over large logs, as chunked map/reduce.
+//!
+//! Hosts use [`analyzer::Analyzer`]. docs/architecture.md shows how the modules fit together.
+
+pub mod analyzer;
+pub mod batch;
+pub mod error;
+pub mod function;
+pub mod input;
+pub mod job;
+pub mod memory;
+pub mod table;
