@@ -36,13 +36,13 @@ function* sitting(random, schedules, favourite, start) {
   const showing = (channel, time) => schedules[channel][Math.floor(time / 60)];
   // Some boxes repeat one start time with ever later ends.
   const repeats = random.chance(0.02);
-  const reports = random.between(2, 34);
+  const reports = random.between(2, 23);
   let channel = tune();
   for (let report = 1; report <= reports; report++) {
     const end = start + report * REPORT_SECONDS;
     let time = repeats ? start : end - REPORT_SECONDS;
     let elements = '';
-    for (let hops = !repeats && random.chance(0.2) ? random.between(1, 6) : 0; hops > 0; hops--) {
+    for (let hops = !repeats && random.chance(0.3) ? random.between(1, 6) : 0; hops > 0; hops--) {
       const next = time + random.between(1, 45);
       const blank = random.chance(0.04);
       elements += event(time, next, blank ? 'n="-1" t="-1" pi="-1" p="" sn=""' : showing(channel, time));
