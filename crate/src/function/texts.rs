@@ -1,0 +1,186 @@
+//! The loops for kernels that read or make text. A part of a text is a view into its source, not a copy.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use arrow_array::cast::AsArray;
+use arrow_array::{ArrayRef, StringViewArray};
+use arrow_buffer::NullBuffer;
+
+use super::call::{Operand, Rows};
+use super::rows::{Cell, MAX_ELEMENTS, Miss, list};
+use crate::batch::{TextBuilder, view};
+use crate::error::Result;
+
+/// The most bytes that one computed text may hold.
+pub const MAX_TEXT: usize = 64 << 20;
+
+/// The most bytes of text that may be computed from one batch.
+const MAX_BATCH_TEXT: usize = 512 << 20;
+
+/// An operand's texts by row.
+#[derive(Clone, Copy)]
+pub struct Texts<'a> {
+    pub array: &'a StringViewArray,
+    /// Zero for a constant.
+    mask: usize,
+}
+
+impl<'a> Texts<'a> {
+    pub fn of(operand: &'a Operand) -> Self {
+        Self { array: operand.array.as_string_view(), mask: if operand.constant { 0 } else { usize::MAX } }
+    }
+
+    #[inline]
+    pub fn at(&self, row: usize) -> &'a str {
+        self.array.value(row & self.mask)
+    }
+
+    #[inline]
+    pub fn view(&self, row: usize) -> u128 {
+        self.array.views()[row & self.mask]
+    }
+
+    #[inline]
+    pub fn located(&self, row: usize) -> Located<'a> {
+        let (text, view) = (self.at(row), self.view(row));
+        let buffer = (view >> 64) as u32;
+        // A short text lies in its own view, and so will any part of it.
+        let source = match text.len() {
+            ..=12 => self.array.views().inner().as_slice(),
+            _ => self.array.data_buffers()[buffer as usize].as_slice(),
+        };
+        Located { text, source, buffer, start: text.as_ptr().addr() - source.as_ptr().addr() }
+    }
+
+    fn with_views(&self, views: Vec<u128>, nulls: Option<NullBuffer>) -> ArrayRef {
+        // SAFETY: each view is empty, or made by `Located::view` from a `str` within this array.
+        Arc::new(unsafe {
+            StringViewArray::new_unchecked(views.into(), self.array.data_buffers().clone(), nulls)
+        })
+    }
+}
+
+/// A text and its place in a buffer.
+#[derive(Clone, Copy)]
+pub struct Located<'a> {
+    pub text: &'a str,
+    source: &'a [u8],
+    buffer: u32,
+    start: usize,
+}
+
+impl<'a> Located<'a> {
+    /// The text and whatever follows it in memory, for loads that are wider than it.
+    #[inline]
+    pub fn padded(&self) -> &'a [u8] {
+        &self.source[self.start..]
+    }
+
+    /// `part` is empty or lies within the text.
+    #[inline(always)]
+    fn view(&self, part: &str) -> u128 {
+        let start = part.as_ptr().addr().wrapping_sub(self.source.as_ptr().addr());
+        if part.is_empty() { 0 } else { view(self.source, self.buffer, start..start + part.len()) }
+    }
+}
+
+/// Takes the parts of one text, as the elements of an array.
+pub struct Parts<'a> {
+    pub whole: Located<'a>,
+    views: &'a mut Vec<u128>,
+}
+
+impl Parts<'_> {
+    #[inline(always)]
+    pub fn push(&mut self, range: Range<usize>) {
+        self.views.push(self.whole.view(&self.whole.text[range]));
+    }
+}
+
+impl<'a> Rows<'a> {
+    pub fn texts(&self, index: usize) -> Texts<'a> {
+        Texts::of(&self.operands[index])
+    }
+
+    /// A part of each text of one operand.
+    pub fn part(
+        &self,
+        index: usize,
+        mut cut: impl FnMut(usize, &'a str) -> Cell<&'a str>,
+    ) -> Result<ArrayRef> {
+        let (texts, mut views) = (self.texts(index), vec![0; self.count]);
+        let nulls = self.visit(self.nulls(), &mut |row| {
+            let whole = texts.located(row);
+            cut(row, whole.text).map(|part| views[row] = whole.view(part))
+        })?;
+        Ok(texts.with_views(views, nulls))
+    }
+
+    /// An array of parts of each text of the first operand.
+    pub fn parts(&self, mut cut: impl FnMut(usize, &mut Parts) -> Cell<()>) -> Result<ArrayRef> {
+        let texts = self.texts(0);
+        // Room for words of ordinary length: growing would copy them all.
+        let mut views = Vec::with_capacity((texts.array.total_buffer_bytes_used() / 5).min(1 << 22));
+        let (offsets, nulls) = self.offsets(&mut |row| {
+            cut(row, &mut Parts { whole: texts.located(row), views: &mut views })?;
+            Ok(views.len())
+        })?;
+        Ok(list(offsets, texts.with_views(views, None), nulls))
+    }
+
+    /// The offsets and NULLs of an array result. `append` adds a row's elements and returns the total so far.
+    pub fn offsets(
+        &self,
+        append: &mut dyn FnMut(usize) -> Cell<usize>,
+    ) -> Result<(Vec<i32>, Option<NullBuffer>)> {
+        let mut offsets = vec![0; self.count + 1];
+        let nulls = self.visit(self.nulls(), &mut |row| {
+            let end = Some(append(row)?).filter(|&end| end <= MAX_ELEMENTS).ok_or(Miss::TooLarge)?;
+            offsets[row + 1] = end as i32;
+            Ok(())
+        })?;
+        if nulls.is_some() {
+            (1..offsets.len()).for_each(|row| offsets[row] = offsets[row].max(offsets[row - 1]));
+        }
+        Ok((offsets, nulls))
+    }
+
+    /// Computed text. It is NULL where any operand is.
+    pub fn written(&self, mut write: impl FnMut(usize, &mut String) -> Cell<()>) -> Result<ArrayRef> {
+        self.written_but(self.nulls(), &mut write)
+    }
+
+    pub fn written_but(
+        &self,
+        skipped: Option<NullBuffer>,
+        write: &mut dyn FnMut(usize, &mut String) -> Cell<()>,
+    ) -> Result<ArrayRef> {
+        let (mut builder, mut text) = (TextBuilder::new(self.count), String::new());
+        let (mut built, mut bytes) = (0, 0);
+        self.visit(skipped, &mut |row| {
+            text.clear();
+            write(row, &mut text)?;
+            bytes += text.len();
+            if bytes > MAX_BATCH_TEXT {
+                return Err(Miss::TooLarge);
+            }
+            (built..row).for_each(|_| builder.push_null());
+            builder.push(&text);
+            built = row + 1;
+            Ok(())
+        })?;
+        (built..self.count).for_each(|_| builder.push_null());
+        Ok(builder.finish())
+    }
+}
+
+/// Appends to a computed text, unless that makes it too long.
+#[inline]
+pub fn append(text: &mut String, more: &str) -> Cell<()> {
+    if text.len() + more.len() > MAX_TEXT {
+        return Err(Miss::TooLarge);
+    }
+    text.push_str(more);
+    Ok(())
+}
