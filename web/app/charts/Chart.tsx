@@ -1,0 +1,34 @@
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useLoaded } from '../controls/loaded.ts';
+import { Failure } from '../controls/Notice.tsx';
+import { whileBusy } from '../engine/jobs.ts';
+import { language, theme } from '../state/preferences.ts';
+import type { ChartEvents, Drawing } from './drawing.ts';
+import type { mount } from './echarts.ts';
+
+/** Redraws only for a new `drawing`, so a zoom survives other renders. */
+export function Chart({ label, drawing, ...events }: { label: string; drawing: Drawing } & ChartEvents) {
+  const element = useRef<HTMLDivElement>(null);
+  const chart = useRef<ReturnType<typeof mount> | undefined>(undefined);
+  const { value: library, error } = useLoaded(() => import('./echarts.ts'));
+
+  useLayoutEffect(() => {
+    let wanted = true;
+    // Each chart draws in a task of its own, so that several do not add up to a pause.
+    whileBusy(new Promise((resolve) => setTimeout(resolve))).then(() => {
+      if (!wanted || !library || !element.current) return;
+      chart.current ??= library.mount(element.current);
+      chart.current.draw(drawing, events);
+    });
+    return () => {
+      wanted = false;
+    };
+  }, [library, drawing, theme.value, language.value]);
+  useLayoutEffect(() => () => chart.current?.dispose(), []);
+
+  return error ? (
+    <Failure error={error} />
+  ) : (
+    <div ref={element} class="chart" role="img" aria-label={label} />
+  );
+}

@@ -1,0 +1,305 @@
+import type { EChartsOption } from 'echarts';
+import { toTimestamp } from '../engine/clock.ts';
+import { formatDay } from '../language/format.ts';
+import { theme } from '../state/preferences.ts';
+import type { Bars, Drawing, Flow, HeatMap, Timeline } from './drawing.ts';
+
+/** The style sheet's colours, for the theme that is on. */
+export function palette() {
+  const style = getComputedStyle(document.documentElement);
+  const color = (name: string) => style.getPropertyValue(`--${name}`).trim();
+  return {
+    surface: color('surface'),
+    text: color('text'),
+    muted: color('muted'),
+    line: color('line'),
+    tint: color('tint'),
+    series: [1, 2, 3, 4, 5, 6].map((index) => color(`series-${index}`)),
+    font: style.fontFamily,
+  };
+}
+type Palette = ReturnType<typeof palette>;
+
+/** Built as elements: the library would take a string for HTML. */
+function tooltip(title: string, lines: { label: string; value: string; color?: string }[]) {
+  const element = (tag: string, ...children: (Node | string)[]) => {
+    const made = document.createElement(tag);
+    made.append(...children);
+    return made;
+  };
+  const rows = lines.map(({ label, value, color }) => {
+    const swatch = element('i');
+    swatch.style.background = color ?? '';
+    return element('div', color ? swatch : '', element('span', label), element('b', value));
+  });
+  return element('div', element('p', title), ...rows);
+}
+
+const axes = ({ muted, line }: Palette) => ({
+  axisLabel: { color: muted, hideOverlap: true },
+  axisLine: { lineStyle: { color: line } },
+  axisTick: { show: false },
+  splitLine: { lineStyle: { color: line } },
+});
+
+export const BAR_GROUPS_ACROSS = 2;
+export const barGroupHeight = ({ groups, upright }: Bars) =>
+  upright ? 360 : 60 + 26 * Math.max(1, ...groups.map(({ bars }) => bars.length));
+
+function bars(drawing: Bars, colors: Palette): EChartsOption {
+  const { groups, upright, format } = drawing;
+  const across = Math.min(groups.length, BAR_GROUPS_ACROSS);
+  const height = barGroupHeight(drawing);
+  const place = (index: number) => ({
+    left: `${2 + ((index % across) * 100) / across}%`,
+    top: Math.floor(index / across) * height,
+  });
+  const names = groups.map((group, gridIndex) => ({
+    ...axes(colors),
+    type: 'category' as const,
+    gridIndex,
+    inverse: !upright,
+    data: group.bars.map(([label]) => label),
+    axisLabel: { color: colors.text, width: 360 / across, overflow: 'truncate' as const },
+  }));
+  const values = groups.map((_, gridIndex) => ({
+    ...axes(colors),
+    type: 'value' as const,
+    gridIndex,
+    show: !!upright,
+  }));
+  return {
+    title: groups.map(({ title }, index) => ({
+      ...place(index),
+      text: title,
+      textStyle: { color: colors.muted, fontSize: 13 },
+    })),
+    grid: groups.map((_, index) => ({
+      left: place(index).left,
+      top: place(index).top + 28,
+      width: `${100 / across - (upright ? 4 : 10)}%`,
+      height: height - 44,
+      outerBoundsMode: 'same',
+    })),
+    xAxis: upright ? names : values,
+    yAxis: upright ? values : names,
+    series: groups.map((group, index) => ({
+      type: 'bar',
+      xAxisIndex: index,
+      yAxisIndex: index,
+      color: colors.series[0],
+      data: group.bars.map(([, value]) => value),
+      label: {
+        show: !upright,
+        position: 'right',
+        color: colors.muted,
+        formatter: ({ value }) => format(value as number),
+      },
+    })),
+  };
+}
+
+/** A line between two far points would suggest activity where there was none. */
+function withZeros(points: [number, number][], step: number) {
+  return points.flatMap((point, index): [number, number][] => {
+    const next = points[index + 1]?.[0] ?? point[0];
+    if (next - point[0] <= step) return [point];
+    return next - point[0] === 2 * step
+      ? [point, [next - step, 0]]
+      : [point, [point[0] + step, 0], [next - step, 0]];
+  });
+}
+
+function timeline({ series, step, format, formatTick }: Timeline, colors: Palette): EChartsOption {
+  const clock = '{HH}:{mm}';
+  const day = '{MM}-{dd}';
+  return {
+    grid: { left: 4, right: 16, top: 36, bottom: 44, outerBoundsMode: 'same' },
+    legend: {
+      type: 'scroll',
+      top: 0,
+      left: 0,
+      icon: 'roundRect',
+      itemWidth: 12,
+      itemHeight: 4,
+      textStyle: { color: colors.text },
+      pageTextStyle: { color: colors.muted },
+    },
+    tooltip: {
+      trigger: 'axis',
+      formatter: (hovered) => {
+        const points = [hovered]
+          .flat()
+          .map((point) => ({ ...point, value: point.value as [number, number] }));
+        const lines = points.map(({ seriesName = '', value, color }) => ({
+          label: seriesName,
+          value: format(value[1]),
+          color: String(color),
+        }));
+        return tooltip(toTimestamp(points[0]?.value[0] ?? 0).slice(0, 16), lines);
+      },
+    },
+    xAxis: {
+      ...axes(colors),
+      type: 'time',
+      minInterval: step,
+      splitLine: { show: false },
+      axisLabel: {
+        ...axes(colors).axisLabel,
+        formatter: { year: '{yyyy}', month: day, day, hour: clock, minute: clock, second: clock },
+      },
+    },
+    yAxis: {
+      ...axes(colors),
+      type: 'value',
+      splitNumber: 4,
+      axisLabel: { color: colors.muted, formatter: (value: number) => formatTick(value) },
+    },
+    dataZoom: {
+      type: 'slider',
+      height: 22,
+      bottom: 8,
+      left: 8,
+      right: 16,
+      brushSelect: false,
+      showDetail: false,
+      borderColor: colors.line,
+      backgroundColor: 'transparent',
+      fillerColor: `${colors.series[0]}18`,
+    },
+    brush: {
+      xAxisIndex: 0,
+      toolbox: [],
+      brushStyle: { color: `${colors.series[0]}30`, borderWidth: 0 },
+      outOfBrush: { colorAlpha: 1 },
+    },
+    toolbox: { show: false },
+    series: series.map(({ name, points }, index) => ({
+      type: 'line',
+      name,
+      data: withZeros(points, step),
+      showSymbol: points.length < 3,
+      symbol: 'circle',
+      sampling: 'lttb',
+      lineStyle: { width: points.length > 1000 ? 1.2 : 2 },
+      areaStyle: index === 0 && series.length < 4 ? { opacity: 0.08 } : undefined,
+      emphasis: { disabled: true },
+    })),
+  };
+}
+
+function heatMap({ cells, format }: HeatMap, colors: Palette): EChartsOption {
+  const days = [...new Set(cells.map(([hour]) => hour.slice(0, 10)))];
+  const hours = Array.from({ length: 24 }, (_, hour) => String(hour).padStart(2, '0'));
+  const category = {
+    ...axes(colors),
+    type: 'category' as const,
+    axisLine: { show: false },
+    splitLine: { show: false },
+  };
+  const highest = cells.reduce((most, [, value]) => Math.max(most, value), 0);
+  return {
+    grid: { left: 4, right: 4, top: 4, bottom: 36, outerBoundsMode: 'same' },
+    tooltip: {
+      formatter: (hovered) => {
+        const [hour = '', value] = cells[[hovered].flat()[0]?.dataIndex ?? 0] ?? [];
+        return tooltip(formatDay(hour), [{ label: hour.slice(11, 16), value: format(value) }]);
+      },
+    },
+    xAxis: { ...category, data: hours },
+    yAxis: { ...category, inverse: true, data: days.map((date) => formatDay(date).slice(5)) },
+    visualMap: {
+      min: 0,
+      max: highest,
+      orient: 'horizontal',
+      right: 0,
+      bottom: 0,
+      itemWidth: 8,
+      itemHeight: 120,
+      hoverLink: false,
+      text: [format(highest), '0'],
+      textStyle: { color: colors.muted },
+      inRange: { color: [colors.tint, colors.series[0] ?? ''] },
+    },
+    series: {
+      type: 'heatmap',
+      data: cells.map(([hour, value]) => ({
+        name: hour,
+        value: [Number(hour.slice(11, 13)), days.indexOf(hour.slice(0, 10)), value],
+      })),
+      itemStyle: { borderColor: colors.surface, borderWidth: 2, borderRadius: 4 },
+    },
+  };
+}
+
+function flow({ links, format }: Flow, colors: Palette): EChartsOption {
+  const names = [...new Set(links.flatMap(({ from, to }) => [from, to]))];
+  // A name stands on both sides, since the diagram cannot have cycles.
+  const side = (end: 'from' | 'to') =>
+    [...new Set(links.map((link) => link[end]))].map((name) => ({
+      id: `${end} ${name}`,
+      name,
+      itemStyle: { color: colors.series[names.indexOf(name) % colors.series.length] },
+      label: { position: end === 'from' ? ('right' as const) : ('left' as const) },
+    }));
+  return {
+    tooltip: {
+      formatter: (hovered) => {
+        const { dataType, dataIndex = 0, name = '', value } = [hovered].flat()[0] ?? {};
+        const link = dataType === 'edge' ? links[dataIndex] : undefined;
+        return tooltip(link ? `${link.from} → ${link.to}` : name, [
+          { label: '', value: format(value as number) },
+        ]);
+      },
+    },
+    series: {
+      type: 'sankey',
+      left: 0,
+      right: 0,
+      top: 8,
+      bottom: 8,
+      nodeWidth: 8,
+      nodeGap: 10,
+      draggable: false,
+      data: [...side('from'), ...side('to')],
+      links: links.map(({ from, to, value }) => ({ source: `from ${from}`, target: `to ${to}`, value })),
+      label: { color: colors.text, width: 150, overflow: 'truncate', formatter: ({ name }) => name },
+      lineStyle: { color: 'source', opacity: 0.22 },
+      emphasis: { focus: 'adjacency' },
+    },
+  };
+}
+
+function particular(drawing: Drawing, colors: Palette) {
+  switch (drawing.kind) {
+    case 'bars':
+      return bars(drawing, colors);
+    case 'timeline':
+      return timeline(drawing, colors);
+    case 'heat':
+      return heatMap(drawing, colors);
+    case 'flow':
+      return flow(drawing, colors);
+  }
+}
+
+export function toOption(drawing: Drawing): EChartsOption {
+  const colors = palette();
+  const option = particular(drawing, colors);
+  return {
+    ...option,
+    animation: false,
+    useUTC: true,
+    darkMode: theme.value === 'dark',
+    color: colors.series,
+    textStyle: { fontFamily: colors.font },
+    tooltip: {
+      ...option.tooltip,
+      confine: true,
+      className: 'tooltip',
+      backgroundColor: colors.surface,
+      borderColor: colors.line,
+      textStyle: { color: colors.text, fontSize: 12 },
+    },
+  };
+}

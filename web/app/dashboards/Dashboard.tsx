@@ -1,0 +1,48 @@
+import type { TableInfo } from 'dropreduce';
+import { named, Select } from '../controls/fields.tsx';
+import { sources, strays } from '../engine/tables.ts';
+import { formatBytes } from '../language/format.ts';
+import { t } from '../language/translate.ts';
+import { Warnings } from '../panels/Report.tsx';
+import { navigate } from '../state/link.ts';
+import { AccessDashboard } from './Access.tsx';
+import { ProfileDashboard } from './Profile.tsx';
+import { TextDashboard } from './Text.tsx';
+import { TvDashboard } from './Tv.tsx';
+import { UrlsDashboard } from './Urls.tsx';
+
+function dashboardFor({ format, recipes }: TableInfo) {
+  if (format === 'tv') return { title: t('TV viewing'), Panels: TvDashboard };
+  if (format === 'access') return { title: t('Web access log'), Panels: AccessDashboard };
+  if (recipes.includes('url-log')) return { title: t('URL log'), Panels: UrlsDashboard };
+  if (format === 'text') return { title: t('Text'), Panels: TextDashboard };
+  return { title: t('Table'), Panels: ProfileDashboard };
+}
+
+export function describeFiles({ files }: TableInfo) {
+  const size = formatBytes(files.reduce((sum, file) => sum + file.size, 0));
+  return `${files.length === 1 ? files[0]?.path : t('{n} file|{n} files', { n: files.length })} · ${size}`;
+}
+
+export function Dashboard({ source }: { source: TableInfo }) {
+  const { title, Panels } = dashboardFor(source);
+  return (
+    <>
+      <div class="view-head">
+        <h1>{title}</h1>
+        <p>{describeFiles(source)}</p>
+        {sources.value.length > 1 && (
+          <Select
+            bare
+            label={t('Table')}
+            value={source.name}
+            options={named(sources.value)}
+            onChange={(table) => navigate({ table, filters: undefined })}
+          />
+        )}
+      </div>
+      <Warnings warnings={strays.value} />
+      <Panels key={source.name} source={source} />
+    </>
+  );
+}
