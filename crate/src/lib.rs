@@ -9,4 +9,5 @@ pub mod function;
 pub mod input;
 pub mod job;
 pub mod memory;
+pub mod output;
 pub mod table;
