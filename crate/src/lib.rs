@@ -5,6 +5,7 @@
 pub mod analyzer;
 pub mod batch;
 pub mod error;
+pub mod format;
 pub mod function;
 pub mod input;
 pub mod job;

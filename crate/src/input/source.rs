@@ -1,7 +1,9 @@
 use std::io::{self, Read};
 
+use serde::Serialize;
+
 /// A file as a host names it.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub struct Entry {
     /// The path that users know it by, with `/` between folders.
     pub name: String,

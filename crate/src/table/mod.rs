@@ -1,8 +1,20 @@
 //! What the planner and the executor know of a table: its columns, and a scan that threads share.
 
+mod feed;
+mod files;
+mod folders;
+mod inspection;
+mod sample;
+mod scan;
+mod sorting;
+mod tally;
+
 use std::sync::Arc;
 
+pub use files::Files;
+pub use inspection::Inspection;
 use serde::Serialize;
+pub use sorting::{Sorted, sort_into_tables};
 
 use crate::batch::{Batch, Field};
 use crate::error::Result;
@@ -35,6 +47,11 @@ pub trait Table: Send + Sync {
     }
 
     fn scan(&self, request: ScanRequest, job: &Arc<Job>) -> Result<Box<dyn Scan + '_>>;
+
+    /// Passes on every reject in input order, in a scan of its own.
+    fn rejects(&self, _job: &Arc<Job>, _each: &mut dyn FnMut(Reject) -> Result<()>) -> Result<()> {
+        Ok(())
+    }
 }
 
 #[derive(Clone, Default)]

@@ -1,0 +1,274 @@
+//! Where a parser puts what it finds in a chunk: the wanted columns, the rejects and the counts.
+
+use std::ops::Range;
+
+use arrow_array::{ArrayRef, UInt32Array, new_null_array};
+use jiff::tz::TimeZone;
+
+use super::cells::{Cells, Guess, Locale};
+use super::schema::{Known, Schema, Selection, Typing};
+use super::{Options, simd};
+use crate::batch::{self, Batch, Type};
+use crate::error::{Error, Result};
+use crate::input::{Chunk, limits};
+
+/// A wanted column, for the length of one chunk.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Slot(usize);
+
+enum Content<'a> {
+    Absent,
+    Cells(Box<Cells<'a>>),
+    /// One cell that holds for every row.
+    Constant(Box<Cells<'a>>),
+    Array(ArrayRef),
+}
+
+pub struct Rows<'a> {
+    pub chunk: &'a Chunk,
+    selection: &'a Selection,
+    options: &'a Options,
+    locale: Locale<'a>,
+    /// The selection's columns, then those in `found`.
+    contents: Vec<Content<'a>>,
+    found: Schema,
+    failure: Option<Error>,
+    /// The most rejects to keep.
+    room: usize,
+    /// An offset in the chunk, and its line.
+    counted: (usize, u64),
+    parsed: Parsed,
+}
+
+#[derive(Default)]
+pub struct Parsed {
+    /// Nothing if the chunk proved the schema wrong.
+    pub batch: Option<Batch>,
+    /// The columns that are new, or of which more is now known.
+    pub lessons: Vec<Known>,
+    pub rows: usize,
+    pub records: u64,
+    pub rejected: u64,
+    pub rejects: Vec<Rejected>,
+    pub counts: Vec<(&'static str, u64)>,
+}
+
+pub struct Rejected {
+    pub line: u64,
+    pub reason: String,
+    pub text: String,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(
+        chunk: &'a Chunk,
+        selection: &'a Selection,
+        options: &'a Options,
+        zone: &'a TimeZone,
+        room: usize,
+    ) -> Self {
+        Self {
+            chunk,
+            selection,
+            options,
+            locale: Locale { prefers_comma: false, zone },
+            contents: selection.columns.iter().map(|_| Content::Absent).collect(),
+            found: Schema::default(),
+            failure: None,
+            room,
+            counted: (0, chunk.place.line),
+            parsed: Parsed::default(),
+        }
+    }
+
+    /// Says, before any column is declared, that this file is likely to write decimals with a comma.
+    pub fn prefer_decimal_comma(&mut self) {
+        self.locale.prefers_comma = true;
+    }
+
+    /// Declares a column whose type is guessed from its [`Self::cells`]. Gives nothing if it is not wanted.
+    pub fn guessed(&mut self, name: &str) -> Option<Slot> {
+        let (slot, typing) = self.slot(name, Typing::Guessed(Guess::new(self.options)))?;
+        if let Content::Absent = self.contents[slot.0] {
+            let guess = match typing {
+                Typing::Guessed(guess) => guess,
+                Typing::Declared(Type::String) => Guess::TEXT,
+                Typing::Declared(_) => {
+                    self.failure = Some(other_type(name));
+                    Guess::TEXT
+                }
+            };
+            let is_kept = slot.0 < self.selection.columns.len();
+            self.contents[slot.0] =
+                Content::Cells(Box::new(Cells::new(self.chunk, guess, self.locale, is_kept)));
+        }
+        Some(slot)
+    }
+
+    /// Declares a column of a known type, to be given to [`Self::set`]. Gives nothing if it is not wanted.
+    pub fn typed(&mut self, name: &str, ty: Type) -> Option<Slot> {
+        let declared = Typing::Declared(ty);
+        let (slot, typing) = self.slot(name, declared.clone())?;
+        if typing != declared {
+            self.failure = Some(other_type(name));
+        }
+        Some(slot)
+    }
+
+    /// Declares a guessed column with one value in every row, unless the file has a column of that name.
+    pub fn constant(&mut self, name: &str, value: Option<&str>) {
+        let Some((slot, _)) = self.slot(name, Typing::Guessed(Guess::new(self.options))) else { return };
+        if let Content::Absent = self.contents[slot.0] {
+            self.guessed(name);
+            if let Content::Cells(mut cells) = std::mem::replace(&mut self.contents[slot.0], Content::Absent)
+            {
+                match value {
+                    Some(value) => cells.push(value),
+                    None => cells.push_null(),
+                }
+                self.contents[slot.0] = Content::Constant(cells);
+            }
+        }
+    }
+
+    /// The cells of a column from [`Self::guessed`]. Those missing at the end are NULL.
+    #[inline(always)]
+    pub fn cells(&mut self, slot: Slot) -> &mut Cells<'a> {
+        match &mut self.contents[slot.0] {
+            Content::Cells(cells) => cells,
+            _ => unreachable!("the slot is not of a guessed column"),
+        }
+    }
+
+    pub fn set(&mut self, slot: Slot, column: ArrayRef) {
+        self.contents[slot.0] = Content::Array(column);
+    }
+
+    /// Counts records as read, and the rows that they gave.
+    #[inline]
+    pub fn add(&mut self, records: usize, rows: usize) {
+        self.parsed.records += records as u64;
+        self.parsed.rows += rows;
+    }
+
+    /// The rows so far.
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.parsed.rows
+    }
+
+    /// Counts one more of something that the report should state, such as "Short rows padded with NULL".
+    pub fn note(&mut self, what: &'static str) {
+        match self.parsed.counts.iter_mut().find(|(known, _)| *known == what) {
+            Some((_, count)) => *count += 1,
+            None => self.parsed.counts.push((what, 1)),
+        }
+    }
+
+    /// Rejects the record at these bytes of the chunk. Rejects must come in order.
+    #[cold]
+    pub fn reject(&mut self, record: Range<usize>, reason: &str) {
+        self.parsed.rejected += 1;
+        if self.parsed.rejects.len() < self.room {
+            let bytes = self.chunk.buffer();
+            let lines = memchr::memchr_iter(b'\n', &bytes[self.counted.0..record.start]).count();
+            self.counted = (record.start, self.counted.1 + lines as u64);
+            let text = String::from_utf8_lossy(&bytes[record]).trim_end_matches(['\r', '\n']).into();
+            self.parsed.rejects.push(Rejected { line: self.counted.1, reason: reason.into(), text });
+        }
+    }
+
+    /// Whether all of a record decoded. If not, it is rejected.
+    #[inline]
+    pub fn decodes(&mut self, record: &Range<usize>) -> bool {
+        let is_damaged = self.chunk.is_damaged(record);
+        if is_damaged {
+            self.reject(
+                record.clone(),
+                "It has bytes, shown as ?, that are not text in the file's encoding.",
+            );
+        }
+        !is_damaged
+    }
+
+    /// Visits each line that decodes, without its line end, and rejects the others.
+    #[inline]
+    pub fn each_line(&mut self, mut visit: impl FnMut(&mut Self, Range<usize>)) {
+        let bytes = self.chunk.text().as_bytes();
+        let unended = bytes.last().is_some_and(|&last| last != b'\n').then_some(bytes.len());
+        let mut start = 0;
+        for end in simd::Positions::new(bytes, b'\n').chain(unended) {
+            let line = start..start + without_returns(&bytes[start..end]).len();
+            if self.decodes(&line) {
+                visit(self, line);
+            }
+            start = end + 1;
+        }
+    }
+
+    pub fn finish(mut self) -> Result<Parsed> {
+        if let Some(failure) = self.failure {
+            return Err(failure);
+        }
+        let (rows, schema) = (self.parsed.rows, self.selection.schema.columns());
+        let wanted = self.selection.columns.iter().map(|&index| &schema[index]);
+        let mut columns = self.found.columns().is_empty().then(Vec::new);
+        for (slot, (known, content)) in wanted.chain(self.found.columns()).zip(self.contents).enumerate() {
+            let mut typing = known.typing.clone();
+            if let (Content::Cells(cells) | Content::Constant(cells), Typing::Guessed(guess)) =
+                (&content, &mut typing)
+            {
+                columns.take_if(|_| !cells.guess().reads_as(*guess));
+                *guess = cells.guess();
+            }
+            if typing != known.typing || slot >= self.selection.columns.len() {
+                self.parsed.lessons.push(Known { name: known.name.clone(), typing });
+            }
+            if let Some(columns) = &mut columns {
+                columns.push(match content {
+                    Content::Absent => new_null_array(&known.ty().arrow(), rows),
+                    Content::Cells(cells) => cells.finish(rows),
+                    Content::Constant(cells) => repeat(&cells.finish(1), rows)?,
+                    Content::Array(column) => column,
+                });
+            }
+        }
+        Ok(Parsed { batch: columns.map(|columns| Batch { columns, rows }), ..self.parsed })
+    }
+
+    fn slot(&mut self, name: &str, typing: Typing) -> Option<(Slot, Typing)> {
+        let Selection { schema, columns, learns_names } = self.selection;
+        if let Some(index) = schema.find(name) {
+            return Some((Slot(columns.binary_search(&index).ok()?), schema.columns()[index].typing.clone()));
+        }
+        if !learns_names || self.failure.is_some() {
+            return None;
+        }
+        let index = self.found.learn(&Known { name: name.into(), typing });
+        self.failure = limits::check_columns(schema.columns().len() + index + 1).err();
+        self.contents.resize_with(columns.len() + self.found.columns().len(), || Content::Absent);
+        Some((Slot(columns.len() + index), self.found.columns()[index].typing.clone()))
+    }
+}
+
+/// A line without the carriage returns at its end. Python on Windows is apt to write two.
+#[inline(always)]
+pub(super) fn without_returns(mut line: &[u8]) -> &[u8] {
+    while let [rest @ .., b'\r'] = line {
+        line = rest;
+    }
+    line
+}
+
+fn repeat(cell: &ArrayRef, rows: usize) -> Result<ArrayRef> {
+    let zeros = UInt32Array::from(vec![0; rows]);
+    if *cell.data_type() == Type::String.arrow() && cell.is_valid(0) {
+        Ok(batch::coded(zeros, batch::compact(cell)))
+    } else {
+        batch::take(cell, &zeros)
+    }
+}
+
+fn other_type(column: &str) -> Error {
+    Error::input(format!("its column {column} has another type than in the other files."))
+}

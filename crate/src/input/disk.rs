@@ -1,0 +1,119 @@
+use std::fmt::Display;
+use std::fs::{self, File, Metadata};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::time::SystemTime;
+
+use tempfile::{NamedTempFile, TempPath};
+use walkdir::WalkDir;
+
+use super::pass::changed;
+use super::{Entry, Source};
+use crate::error::{Error, Result};
+
+/// Files on this machine.
+#[derive(Default)]
+pub struct Disk {
+    entries: Vec<Entry>,
+    paths: Vec<PathBuf>,
+    modified: Vec<Option<SystemTime>>,
+    /// Deleted when the source is dropped.
+    spools: Vec<TempPath>,
+}
+
+impl Disk {
+    /// The given files, and those under the given folders in name order.
+    pub fn new(paths: &[PathBuf]) -> Result<Self> {
+        let mut disk = Self::default();
+        for path in paths {
+            let failed = |error| unreadable(path.display(), error);
+            let metadata = fs::metadata(path).map_err(failed)?;
+            if metadata.is_dir() {
+                disk.add_folder(path)?;
+            } else if metadata.is_file() {
+                disk.add(name_of(path), path.clone(), &metadata);
+            } else {
+                File::open(path)
+                    .and_then(|mut pipe| disk.add_spool(name_of(path), &mut pipe))
+                    .map_err(failed)?;
+            }
+        }
+        Ok(disk)
+    }
+
+    /// A stream, such as standard input, kept in a temporary file because a query may read it twice.
+    pub fn spool(name: &str, stream: &mut dyn Read) -> Result<Self> {
+        let mut disk = Self::default();
+        disk.add_spool(name.into(), stream).map_err(|error| unreadable(name, error))?;
+        Ok(disk)
+    }
+
+    /// Where each entry is.
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.paths
+    }
+
+    fn add(&mut self, name: String, path: PathBuf, metadata: &Metadata) {
+        self.entries.push(Entry { name, size: metadata.len() });
+        self.paths.push(path);
+        self.modified.push(metadata.modified().ok());
+    }
+
+    fn add_folder(&mut self, folder: &Path) -> Result<()> {
+        for found in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
+            let found = found.map_err(|error| unreadable(folder.display(), error))?;
+            if found.file_type().is_file() {
+                let metadata =
+                    fs::metadata(found.path()).map_err(|error| unreadable(found.path().display(), error))?;
+                self.add(name_of(found.path()), found.path().into(), &metadata);
+            }
+        }
+        Ok(())
+    }
+
+    fn add_spool(&mut self, name: String, stream: &mut dyn Read) -> io::Result<()> {
+        let (mut file, path) = NamedTempFile::new()?.into_parts();
+        io::copy(stream, &mut file)?;
+        drop(file);
+        self.add(name, path.to_path_buf(), &fs::metadata(&path)?);
+        self.spools.push(path);
+        Ok(())
+    }
+}
+
+fn name_of(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
+
+fn unreadable(name: impl Display, error: impl Display) -> Error {
+    Error::input(format!("Cannot read {name}: {error}"))
+}
+
+impl Source for Disk {
+    fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    fn open(&self, entry: usize, offset: u64) -> io::Result<Box<dyn Read + Send>> {
+        let mut file = File::open(&self.paths[entry])?;
+        if offset > 0 {
+            file.seek(SeekFrom::Start(offset))?;
+        }
+        Ok(Box::new(Watched { file, modified: self.modified[entry] }))
+    }
+}
+
+/// A file that fails at its end if it was written to after it was listed.
+struct Watched {
+    file: File,
+    modified: Option<SystemTime>,
+}
+
+impl Read for Watched {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self.file.read(buffer)? {
+            0 if self.file.metadata()?.modified().ok() != self.modified => Err(changed()),
+            count => Ok(count),
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! One file's content, free of containers: its head for formats to recognise, and then its chunks.
+
+use std::io::{self, Cursor, ErrorKind, Read};
+use std::mem;
+use std::sync::Arc;
+
+use encoding_rs::{Encoding, UTF_8};
+
+use super::chunk::{Block, Cutter, Place, Unchecked};
+use super::pass::{failure, read_whole, refusal};
+use super::{Entry, Pass, Stream, encoding, limits, signature};
+use crate::error::Result;
+
+/// The bytes that formats decide on. It is fixed, so that no decision depends on the chunk size.
+const HEAD: usize = 64 << 10;
+
+/// A head grows up to this size until it holds a few lines, as for a table of thousands of columns.
+const LONG_HEAD: usize = 1 << 20;
+const HEAD_LINES: usize = 4;
+
+/// The start of a document.
+#[derive(Clone, Copy)]
+pub struct Head<'a> {
+    pub name: &'a str,
+    /// UTF-8 without a BOM, unless the file is binary. It may be damaged, and may end anywhere.
+    pub bytes: &'a [u8],
+    /// Whether that is all of the document.
+    pub is_whole: bool,
+    /// What the file is, if it is not text.
+    pub binary: Option<&'static str>,
+}
+
+pub struct Document {
+    pub entry: Entry,
+    pass: Arc<Pass>,
+    stream: Stream,
+    has_ended: bool,
+    /// Read, and not yet handed out.
+    block: Block,
+    head_length: usize,
+    /// Unknown for as long as the text is ASCII.
+    encoding: Option<&'static Encoding>,
+    binary: Option<&'static str>,
+    /// Lines end in a bare CR, which is read as LF.
+    has_old_mac_lines: bool,
+    line: u64,
+    has_begun: bool,
+}
+
+impl Document {
+    pub(super) fn new(entry: Entry, stream: Stream, pass: &Arc<Pass>) -> Result<Self> {
+        let mut document = Self {
+            entry,
+            pass: pass.clone(),
+            stream,
+            has_ended: false,
+            block: Block::new(&pass.pool),
+            head_length: HEAD,
+            encoding: None,
+            binary: None,
+            has_old_mac_lines: false,
+            line: 1,
+            has_begun: false,
+        };
+        document.read_head().map_err(|error| failure(&document.entry.name, error))?;
+        Ok(document)
+    }
+
+    /// Meaningful until the first chunk is taken.
+    pub fn head(&self) -> Head<'_> {
+        let bytes = &self.block.bytes[..self.block.filled.min(self.head_length)];
+        Head { name: &self.entry.name, bytes, is_whole: bytes.len() < self.head_length, binary: self.binary }
+    }
+
+    /// The name of the encoding as far as the text has been read; none for a binary file.
+    pub fn encoding(&self) -> Option<&'static str> {
+        self.binary.is_none().then(|| self.encoding.unwrap_or(UTF_8).name())
+    }
+
+    /// All of the content, for a format that then puts text in its place with [`Self::replace`].
+    pub fn read_whole(&mut self) -> Result<&[u8]> {
+        self.fill_whole().map_err(|error| failure(&self.entry.name, error))?;
+        Ok(self.block.as_ref())
+    }
+
+    pub fn replace(&mut self, text: String) {
+        self.block.filled = text.len();
+        self.block.bytes = text.into_bytes();
+        (self.encoding, self.binary, self.has_ended) = (Some(UTF_8), None, true);
+    }
+
+    /// The next whole records: about `size` bytes of them, or one that is longer.
+    pub fn next_chunk(&mut self, cutter: &mut dyn Cutter, size: usize) -> Result<Option<Unchecked>> {
+        if self.has_ended && self.block.filled == 0 {
+            return Ok(None);
+        }
+        let context = cutter.context();
+        let end = self.find_cut(cutter, size).map_err(|error| failure(&self.entry.name, error))?;
+        let mut block = mem::replace(&mut self.block, Block::new(&self.pass.pool));
+        let rest = &block.as_ref()[end..];
+        self.block.grow_to(rest.len());
+        self.block.bytes[..rest.len()].copy_from_slice(rest);
+        (self.block.filled, block.filled) = (rest.len(), end);
+
+        let is_last = self.has_ended && self.block.filled == 0;
+        let place =
+            Place { line: self.line, is_first: !mem::replace(&mut self.has_begun, true), is_last, context };
+        if !is_last {
+            self.line += memchr::memchr_iter(b'\n', block.as_ref()).count() as u64;
+        }
+        Ok(Some(Unchecked { block, is_text: self.binary.is_none(), place }))
+    }
+
+    fn find_cut(&mut self, cutter: &mut dyn Cutter, size: usize) -> io::Result<usize> {
+        if cutter.wants_whole() {
+            self.fill_whole()?;
+            return Ok(self.block.filled);
+        }
+        let mut size = size.clamp(1, limits::RECORD);
+        loop {
+            // One byte more tells the last chunk from the others.
+            self.fill(size + 1)?;
+            if self.block.filled <= size {
+                return Ok(self.block.filled);
+            }
+            match cutter.cut(&self.block.bytes[..size]) {
+                0 if size == limits::RECORD => {
+                    let (line, limit) = (self.line, limits::RECORD >> 20);
+                    return Err(refusal(format!(
+                        "the record at line {line} is longer than the limit of {limit} MB."
+                    )));
+                }
+                0 => size = limits::RECORD.min(size * 2),
+                end => return Ok(end),
+            }
+        }
+    }
+
+    fn read_head(&mut self) -> io::Result<()> {
+        self.read_to(HEAD)?;
+        let (marked, mark) = Encoding::for_bom(self.block.as_ref()).unzip();
+        let known = marked.or(self.pass.encoding);
+        if known.is_none_or(Encoding::is_ascii_compatible) {
+            self.binary = signature::binary_kind(self.block.as_ref());
+        }
+        if self.binary.is_some() {
+            return Ok(());
+        }
+        if let Some(mark) = mark {
+            self.block.bytes.copy_within(mark..self.block.filled, 0);
+            self.block.filled -= mark;
+        }
+        match known {
+            Some(encoding) => self.decode_from(0, encoding),
+            None => self.watch_encoding(0)?,
+        }
+        self.fill(HEAD)?;
+        let head = self.head().bytes;
+        let start = &head[..memchr::memchr_iter(b'\n', head).nth(32).unwrap_or(head.len())];
+        let is_bare = |&at: &usize| !matches!(head.get(at + 1), Some(b'\n' | b'\r'));
+        let bare = memchr::memchr_iter(b'\r', start).filter(is_bare).count();
+        self.has_old_mac_lines = bare > memchr::memchr_iter(b'\n', start).count();
+        self.mend_line_ends(0);
+        while self.head_length < LONG_HEAD
+            && memchr::memchr_iter(b'\n', self.head().bytes).nth(HEAD_LINES).is_none()
+        {
+            self.head_length *= 2;
+            self.fill(self.head_length)?;
+        }
+        Ok(())
+    }
+
+    /// Makes the block hold `length` bytes of text, or all that are left.
+    fn fill(&mut self, length: usize) -> io::Result<()> {
+        while self.block.filled < length && !self.has_ended {
+            let from = self.block.filled;
+            self.read_to(length)?;
+            self.watch_encoding(from)?;
+            self.mend_line_ends(from);
+        }
+        Ok(())
+    }
+
+    fn fill_whole(&mut self) -> io::Result<()> {
+        if self.binary.is_none() {
+            return Err(refusal("it is text, and this format is binary."));
+        }
+        self.block.bytes.truncate(self.block.filled);
+        if !mem::replace(&mut self.has_ended, true) {
+            read_whole(&mut self.stream, &mut self.block.bytes, &self.pass.job)?;
+        }
+        self.block.filled = self.block.bytes.len();
+        Ok(())
+    }
+
+    fn read_to(&mut self, length: usize) -> io::Result<()> {
+        while self.block.filled < length && !self.has_ended {
+            if self.block.bytes.len() < length {
+                self.pass.job.reserve(length).map_err(io::Error::other)?;
+                self.block.grow_to(length);
+            }
+            match self.stream.read(&mut self.block.bytes[self.block.filled..length]) {
+                Ok(0) => self.has_ended = true,
+                Ok(count) => self.block.filled += count,
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    /// Settles the encoding if the bytes after `from` are the first that are not ASCII.
+    fn watch_encoding(&mut self, from: usize) -> io::Result<()> {
+        if self.encoding.is_some() || self.binary.is_some() {
+            return Ok(());
+        }
+        let bytes = self.block.as_ref();
+        let first = from + Encoding::ascii_valid_up_to(&bytes[from..]);
+        if first == bytes.len() {
+            return Ok(());
+        }
+        let word = first
+            - bytes[..first].iter().rev().take(32).take_while(|byte| byte.is_ascii_alphabetic()).count();
+        self.read_to(word + encoding::WINDOW)?;
+        let window = &self.block.bytes[word..self.block.filled.min(word + encoding::WINDOW)];
+        self.decode_from(first, encoding::guess(window));
+        Ok(())
+    }
+
+    /// Puts the block's bytes after `from` back in front of the stream, and a decoder in front of both.
+    fn decode_from(&mut self, from: usize, encoding: &'static Encoding) {
+        self.encoding = Some(encoding);
+        if encoding != UTF_8 {
+            let unread = Cursor::new(self.block.as_ref()[from..].to_vec());
+            let stream = mem::replace(&mut self.stream, Box::new(io::empty()));
+            self.stream = encoding::decoded(Box::new(unread.chain(stream)), encoding);
+            (self.block.filled, self.has_ended) = (from, false);
+        }
+    }
+
+    fn mend_line_ends(&mut self, from: usize) {
+        if self.has_old_mac_lines {
+            for byte in &mut self.block.bytes[from..self.block.filled] {
+                *byte = if *byte == b'\r' { b'\n' } else { *byte };
+            }
+        }
+    }
+}
