@@ -54,6 +54,16 @@ pub trait Format: Sync {
         self.recognises(head, options)
     }
 
+    /// Why a file that this format does not accept is skipped.
+    fn refusal(&self, _head: &Head, _options: &Options) -> String {
+        format!("it holds no {} records", self.name())
+    }
+
+    /// Whether `*` leaves this column out.
+    fn hides(&self, _column: &str) -> bool {
+        false
+    }
+
     /// Decides how to read a file, as a rule from its head alone.
     fn layout(&self, document: &mut Document, options: &Options) -> Result<Arc<dyn Layout>>;
 }
@@ -77,6 +87,11 @@ pub trait Layout: Send + Sync {
     /// What was decided, for the report: a reading option's key, where there is one, and its value.
     fn decisions(&self) -> Vec<(&'static str, String)> {
         Vec::new()
+    }
+
+    /// What a user should not miss about the file. It follows "FILE: ".
+    fn warning(&self) -> Option<String> {
+        None
     }
 
     fn cutter(&self) -> Box<dyn Cutter> {

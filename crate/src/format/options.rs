@@ -29,10 +29,12 @@ pub struct Options {
     pub log_format: Option<String>,
     pub row: Option<String>,
     pub sheet: Option<String>,
+    /// A Hive table's `CREATE TABLE` statement.
+    pub ddl: Option<String>,
 }
 
 impl Options {
-    pub const KEYS: [&str; 12] = [
+    pub const KEYS: [&str; 13] = [
         "format",
         "encoding",
         "delimiter",
@@ -45,6 +47,7 @@ impl Options {
         "log_format",
         "row",
         "sheet",
+        "ddl",
     ];
 
     /// Of two values for one key, the later holds.
@@ -71,6 +74,7 @@ impl Options {
             log_format: self.log_format.or(fallback.log_format),
             row: self.row.or(fallback.row),
             sheet: self.sheet.or(fallback.sheet),
+            ddl: self.ddl.or(fallback.ddl),
         }
     }
 
@@ -80,6 +84,7 @@ impl Options {
             (self.log_format.is_some(), "access"),
             (self.row.is_some(), "xml"),
             (self.sheet.is_some(), "xlsx"),
+            (self.ddl.is_some(), "hive"),
             (self.delimiter.is_some(), "csv"),
         ];
         let name = self.format.or(implied.iter().find(|(is_set, _)| *is_set).map(|(_, name)| *name))?;
@@ -118,8 +123,11 @@ impl Options {
             "overflow" => self.keeps_overflow = Some(choose(&["reject", "last"])? == 1),
             "decimal" => self.decimal = Some([Mark::Point, Mark::Comma][choose(&["point", "comma"])?]),
             "dates" => self.dates = Some(Order::ALL[choose(&["ymd", "dmy", "mdy"])?]),
-            "log_format" | "row" | "sheet" if value.is_empty() => return Err(wrong(key, "some text", value)),
+            "log_format" | "row" | "sheet" | "ddl" if value.is_empty() => {
+                return Err(wrong(key, "some text", value));
+            }
             "log_format" => self.log_format = Some(value.into()),
+            "ddl" => self.ddl = Some(value.into()),
             "row" => self.row = Some(value.into()),
             "sheet" => self.sheet = Some(value.into()),
             _ => {

@@ -42,7 +42,7 @@ impl Recogniser {
         }
         Verdict::Unreadable(match (head.binary, named) {
             (Some(kind), _) => format!("it is {kind}"),
-            (None, Some(format)) => format!("it holds no {} records", format.name()),
+            (None, Some(format)) => format.refusal(head, &self.options),
             (None, None) => "its format is not known".into(),
         })
     }

@@ -81,6 +81,11 @@ impl<'a> Rows<'a> {
         }
     }
 
+    /// The zone whose clock shows a time that is stored as an instant.
+    pub fn zone(&self) -> &'a TimeZone {
+        self.locale.zone
+    }
+
     /// Says, before any column is declared, that this file is likely to write decimals with a comma.
     pub fn prefer_decimal_comma(&mut self) {
         self.locale.prefers_comma = true;

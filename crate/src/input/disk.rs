@@ -2,13 +2,13 @@ use std::fmt::Display;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
-use tempfile::{NamedTempFile, TempPath};
 use walkdir::WalkDir;
 
-use super::pass::changed;
-use super::{Entry, Source};
+use super::pass::{ReadWith, changed};
+use super::{Entry, Source, lock};
 use crate::error::{Error, Result};
 
 /// Files on this machine.
@@ -17,8 +17,8 @@ pub struct Disk {
     entries: Vec<Entry>,
     paths: Vec<PathBuf>,
     modified: Vec<Option<SystemTime>>,
-    /// Deleted when the source is dropped.
-    spools: Vec<TempPath>,
+    /// The temporary files that stand for some entries. They have no names, so they cannot be left behind.
+    spools: Vec<(usize, Arc<Mutex<File>>)>,
 }
 
 impl Disk {
@@ -48,7 +48,7 @@ impl Disk {
         Ok(disk)
     }
 
-    /// Where each entry is.
+    /// Where each entry is; an empty path for a stream.
     pub fn paths(&self) -> &[PathBuf] {
         &self.paths
     }
@@ -72,11 +72,10 @@ impl Disk {
     }
 
     fn add_spool(&mut self, name: String, stream: &mut dyn Read) -> io::Result<()> {
-        let (mut file, path) = NamedTempFile::new()?.into_parts();
+        let mut file = tempfile::tempfile()?;
         io::copy(stream, &mut file)?;
-        drop(file);
-        self.add(name, path.to_path_buf(), &fs::metadata(&path)?);
-        self.spools.push(path);
+        self.add(name, PathBuf::new(), &file.metadata()?);
+        self.spools.push((self.entries.len() - 1, Arc::new(Mutex::new(file))));
         Ok(())
     }
 }
@@ -95,6 +94,14 @@ impl Source for Disk {
     }
 
     fn open(&self, entry: usize, offset: u64) -> io::Result<Box<dyn Read + Send>> {
+        if let Some((_, spool)) = self.spools.iter().find(|(spooled, _)| *spooled == entry) {
+            let (spool, mut offset) = (spool.clone(), offset);
+            return Ok(Box::new(ReadWith(move |buffer: &mut [u8]| {
+                let mut spool = lock(&spool);
+                spool.seek(SeekFrom::Start(offset))?;
+                spool.read(buffer).inspect(|&count| offset += count as u64)
+            })));
+        }
         let mut file = File::open(&self.paths[entry])?;
         if offset > 0 {
             file.seek(SeekFrom::Start(offset))?;

@@ -124,7 +124,7 @@ impl<'a> Feed<'a> {
             cursor.position += 1;
             if let Some(layout) = self.lay_out(&mut document, cursor.position)? {
                 let file = Arc::new(File { name: document.entry.name.clone(), layout });
-                lock(&self.tally).add_file(cursor.position, &file.name, file.layout.decisions());
+                lock(&self.tally).add_file(cursor.position, &file.name, &*file.layout);
                 cursor.current = Some((document, file.layout.cutter(), file));
             }
         }

@@ -51,7 +51,14 @@ impl Files {
         Self::of_items(super::sample::items(&sources)?, options, job)
     }
 
+    /// The same files read afresh, under these options in place of the present ones.
+    pub fn with_options(&self, mut options: Options, job: &Arc<Job>) -> Result<Arc<Self>> {
+        options.ddl = options.ddl.or_else(|| self.recogniser.options.ddl.clone());
+        Self::of_items(self.items.clone(), options, job)
+    }
+
     pub(super) fn of_items(items: Vec<Item>, options: Options, job: &Arc<Job>) -> Result<Arc<Self>> {
+        let (items, options) = super::hive::take_definition(items, options, job)?;
         let sample = Sample::of(&items, options, job)?.map_err(|unreadable| match unreadable.len() {
             0 => Error::input("There is nothing to read: there are no files, or they are empty."),
             count => Error::input(format!("Nothing could be read: {}.", listed(&unreadable, count))),
@@ -111,7 +118,7 @@ impl Table for Files {
         let knowledge = lock(&self.knowledge);
         let column = |(index, known): (usize, &Known)| Column {
             field: Field::new(&known.name, known.ty()),
-            hidden: Some(index) == knowledge.hidden,
+            hidden: Some(index) == knowledge.hidden || self.format.hides(&known.name),
             doubt: known.doubt(),
         };
         knowledge.schema.columns().iter().enumerate().map(column).collect()

@@ -2,7 +2,7 @@
 
 mod feed;
 mod files;
-mod folders;
+mod hive;
 mod inspection;
 mod sample;
 mod scan;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::folders;
+use super::hive;
 use crate::error::Result;
 use crate::format::{Columns, Format, Known, Options, Recogniser, Rows, Schema, Selection, Verdict};
 use crate::input::{Chunk, Document, Documents, Item, Pass, Source, in_file};
@@ -116,7 +116,7 @@ impl Sampler<'_> {
             if !documents.is_in_archive() {
                 break;
             }
-            self.has_packed_partitions |= folders::pairs(&document.entry.name).next().is_some();
+            self.has_packed_partitions |= hive::partitions(&document.entry.name).next().is_some();
             if !votes.is_empty() && (count >= MEMBERS || bytes >= MEMBER_BYTES) {
                 self.has_seen_all = false;
                 break;
@@ -188,7 +188,7 @@ impl Sampler<'_> {
             let folder = item.name.rsplit_once('/').map_or("", |(folder, _)| folder);
             if std::mem::replace(&mut last_folder, folder) != folder && folder.contains('=') {
                 let mut rows = Rows::new(&nothing, &selection, options, &self.job.settings.timezone, 0);
-                folders::fill(&item.name, &mut rows);
+                hive::fill_partitions(&item.name, &mut rows);
                 let lessons = rows.finish()?.lessons;
                 selection = everything(selection.schema, &lessons);
             }

@@ -10,7 +10,7 @@ use hashbrown::HashMap;
 
 use super::feed::{Feed, Piece, Place};
 use super::files::{FILE, Files};
-use super::{Morsel, Reader, Reading, Reject, Scan, Table, folders, sample, tally};
+use super::{Morsel, Reader, Reading, Reject, Scan, Table, hive, sample, tally};
 use crate::error::{Code, Error, Result};
 use crate::format::{Known, Layout, Parser, Rejected, Rows, Selection};
 use crate::input::{Item, Pass, in_file, limits, lock};
@@ -189,7 +189,7 @@ impl FileReader<'_> {
         let mut rows = Rows::new(&chunk, selection, &files.recogniser.options, &job.settings.timezone, room);
         let failed = |error| in_file(&file.name, error);
         parser.parse(&mut rows).map_err(failed)?;
-        folders::fill(&file.name, &mut rows);
+        hive::fill_partitions(&file.name, &mut rows);
         rows.constant(FILE, Some(&file.name));
         let mut parsed = rows.finish().map_err(failed)?;
 

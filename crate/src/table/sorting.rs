@@ -6,6 +6,7 @@ use std::sync::Arc;
 use hashbrown::{HashMap, HashSet};
 
 use super::files::Files;
+use super::hive;
 use super::sample::{self, Sample};
 use crate::error::Result;
 use crate::format::{Known, Options};
@@ -14,6 +15,9 @@ use crate::job::Job;
 
 /// The most files that are looked at.
 const LOOKS: usize = 64;
+
+/// The name of a drop's only table, or of the only one that is not plain text such as a README.
+const INPUT: &str = "input";
 
 pub struct Sorted {
     /// The largest first. Names are distinct, and need no quoting unless they are SQL keywords.
@@ -30,13 +34,23 @@ struct Kind {
 }
 
 pub fn sort_into_tables(sources: Vec<Arc<dyn Source>>, options: &Options, job: &Arc<Job>) -> Result<Sorted> {
-    let items = sample::items(&sources)?;
-    let pick = |members: &[usize]| members.iter().map(|&index| items[index].clone()).collect::<Vec<_>>();
+    let (definitions, items): (Vec<_>, Vec<_>) =
+        sample::items(&sources)?.into_iter().partition(|item| hive::defined_folder(item).is_some());
+    let pick = |members: &[usize]| {
+        let picked = members.iter().map(|&index| &items[index]);
+        let defines = |definition: &&Item| {
+            picked.clone().any(|item| {
+                hive::defined_folder(definition).is_some_and(|folder| item.name.starts_with(folder))
+            })
+        };
+        picked.clone().chain(definitions.iter().filter(defines)).cloned().collect::<Vec<_>>()
+    };
     let (mut kinds, mut warnings) = (Vec::<Kind>::new(), Vec::new());
     let groups = groups(&items);
     for members in groups.iter().filter(|_| groups.len() > 1) {
         let largest = members.iter().copied().max_by_key(|&index| items[index].size);
-        let sample = match Sample::of(&pick(largest.as_slice()), options.clone(), job)? {
+        let (largest, options) = hive::take_definition(pick(largest.as_slice()), options.clone(), job)?;
+        let sample = match Sample::of(&largest, options, job)? {
             Ok(sample) => sample,
             Err(unreadable) => {
                 let others = if members.len() > 1 {
@@ -71,6 +85,13 @@ pub fn sort_into_tables(sources: Vec<Arc<dyn Source>>, options: &Options, job: &
         let numbered = (2..).map(|number| format!("{name}_{number}"));
         let free = [name.clone()].into_iter().chain(numbered).find(|name| taken.insert(name.clone()));
         tables.push((free.unwrap_or(name), files));
+    }
+    if let [(name, main), notes @ ..] = &mut tables[..]
+        && notes.iter().all(|(name, files)| {
+            files.format.name() == "text" && main.format.name() != "text" && name != INPUT
+        })
+    {
+        *name = INPUT.into();
     }
     Ok(Sorted { tables, warnings })
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Reading, Reject};
-use crate::format::Parsed;
+use crate::format::{Layout, Parsed};
 
 /// The rejects that a report holds, and the bytes of each one's text.
 pub const REJECTS: usize = 100;
@@ -22,6 +22,7 @@ pub struct Tally {
     decisions: BTreeMap<(&'static str, String), Named>,
     /// By the reason.
     skipped: BTreeMap<String, Named>,
+    warnings: BTreeMap<String, Named>,
 }
 
 /// A number of files, and the first of them by position.
@@ -55,9 +56,12 @@ pub fn listed(names: &[String], count: usize) -> String {
 }
 
 impl Tally {
-    pub fn add_file(&mut self, position: u64, name: &str, decisions: Vec<(&'static str, String)>) {
+    pub fn add_file(&mut self, position: u64, name: &str, layout: &dyn Layout) {
         self.files += 1;
-        for (key, value) in decisions {
+        if let Some(warning) = layout.warning() {
+            self.warnings.entry(warning).or_default().add(position, name);
+        }
+        for (key, value) in layout.decisions() {
             self.decide(position, name, key, value);
         }
     }
@@ -116,7 +120,8 @@ impl Tally {
             }
         }
         notes.extend(self.counts.iter().map(|(what, count)| format!("{what}: {count}")));
-        let warn = |(why, named): (&String, &Named)| format!("Skipped {}: {why}.", named.list(NAMES));
+        let warn = |(warning, named): (&String, &Named)| format!("{}: {warning}", named.list(NAMES));
+        let skip = |(why, named): (&String, &Named)| format!("Skipped {}: {why}.", named.list(NAMES));
         Reading {
             files: self.files,
             bytes,
@@ -124,7 +129,7 @@ impl Tally {
             rejected: self.rejected,
             rejects: self.rejects.iter().map(|(_, reject)| reject.clone()).collect(),
             notes,
-            warnings: self.skipped.iter().map(warn).collect(),
+            warnings: self.skipped.iter().map(skip).chain(self.warnings.iter().map(warn)).collect(),
         }
     }
 }
