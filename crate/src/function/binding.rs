@@ -65,6 +65,10 @@ impl Binding<'_> {
         index < self.arguments.len()
     }
 
+    pub fn has_array(&self) -> bool {
+        self.arguments.iter().any(|argument| matches!(argument.ty, Type::Array(_)))
+    }
+
     pub fn constant_text(&self, index: usize) -> Option<&str> {
         match &self.arguments.get(index)?.constant {
             Some(Value::String(text)) => Some(text),

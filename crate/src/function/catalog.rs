@@ -7,8 +7,9 @@ use serde::Serialize;
 use super::binding::{Argument, Binding, Context};
 use super::calendar::{Civil, weekday};
 use super::call::Call;
+use super::rows::Miss;
 use super::zone::Zone;
-use super::{arithmetic, compare, date, maths, regexp, sequence, unit};
+use super::{arithmetic, array, compare, date, json, maths, regexp, sequence, text, unit, url, words};
 use crate::batch::{MICROS_PER_SECOND, Type, Value};
 use crate::error::{Error, Result, suggestion};
 
@@ -112,6 +113,8 @@ pub static FUNCTIONS: &[Function] = table! {
         "|", 2..=2, "a | b" => |b| arithmetic::bitwise(b, |x, y| x | y), "Bitwise or.", "6 | 3";
         "^", 2..=2, "a ^ b" => |b| arithmetic::bitwise(b, |x, y| x ^ y), "Bitwise exclusive or.", "6 ^ 3";
         "~", 1..=1, "~a" => |b| arithmetic::bitwise(b, |x, _| !x), "Bitwise not.", "~6";
+        "[]", 2..=2, "array[index]" => |b| array::get(b, Miss::Fault("the array has no such element; get gives NULL instead")),
+            "The element at an index from 0.", "split('a b', ' ')[1]";
     }
     Conditional "Conditions" {
         "if", 3..=3, "if(condition, a, b)", "a if the condition is true, else b.", "if(1 > 2, 'yes', 'no')";
@@ -124,8 +127,75 @@ pub static FUNCTIONS: &[Function] = table! {
             "The largest value that is not NULL.", "greatest(1, null, 3)";
         "least", 2..=MANY, "least(a, b, ...)" => compare::extreme,
             "The smallest value that is not NULL.", "least(1, null, 3)";
+        "nvl2", 3..=3, "nvl2(a, b, c)" => compare::nvl2, "b if a is not NULL, else c.", "nvl2(null, 'known', 'unknown')";
         "raise_error", 1..=1, "raise_error(message)" => raise_error,
             "Fails the query with a message.", "if(1 < 2, 'fine', raise_error('out of order'))";
+    }
+    Scalar "Text" {
+        "length" | "char_length" | "character_length" | "len", 1..=1, "length(text)"
+            => |b| text::measure(b, text::characters), "The number of characters.", "length('新闻')";
+        "octet_length", 1..=1, "octet_length(text)" => |b| text::measure(b, |text| text.len() as i64),
+            "The number of bytes in UTF-8.", "octet_length('新闻')";
+        "lower" | "lcase", 1..=1, "lower(text)" => |b| text::rewrite(b, text::lower), "Lower case.", "lower('GET')";
+        "upper" | "ucase", 1..=1, "upper(text)" => |b| text::rewrite(b, text::upper), "Upper case.", "upper('get')";
+        "initcap", 1..=1, "initcap(text)" => |b| text::rewrite(b, text::initcap),
+            "A capital after each space.", "initcap('new YORK')";
+        "trim", 1..=2, "trim([characters FROM ]text)" => text::trim,
+            "Removes spaces, or the given characters, from both ends.", "trim('/' from '/a/b/')";
+        "ltrim", 1..=2, "ltrim([characters, ]text)" => text::trim, "Trims the start.", "ltrim('0', '0070')";
+        "rtrim", 1..=2, "rtrim([characters, ]text)" => text::trim, "Trims the end.", "rtrim('0', '0070')";
+        "substr" | "substring", 2..=3, "substr(text, start[, length])" => text::substr,
+            "A part. A negative start counts from the end.", "substr('CCTV-13', 6, 2)";
+        "left", 2..=2, "left(text, length)" => text::end, "The first characters.", "left('CCTV-13', 4)";
+        "right", 2..=2, "right(text, length)" => text::end, "The last characters.", "right('CCTV-13', 2)";
+        "substring_index", 3..=3, "substring_index(text, delimiter, n)" => text::substring_index,
+            "What precedes the nth delimiter; if n is negative, what follows the nth from the end.",
+            "substring_index('www.sina.com', '.', -2)";
+        "split_part", 3..=3, "split_part(text, delimiter, n)" => text::split_part,
+            "The nth part, or empty text. A negative n counts from the end.", "split_part('GET /a HTTP/1.1', ' ', 2)";
+        "instr", 2..=2, "instr(text, part)" => text::position, "The position of part, or 0.", "instr('a=b', '=')";
+        "locate" | "position", 2..=3, "locate(part, text[, start])" => text::position,
+            "The position of part from start on, or 0.", "locate('/', '/a/b', 2)";
+        "contains", 2..=2, "contains(text, part)" => |b| text::test(b, text::contains),
+            "Whether text holds part.", "contains('Googlebot', 'bot')";
+        "startswith", 2..=2, "startswith(text, part)" => |b| text::test(b, |text, part| text.starts_with(part)),
+            "Whether text starts with part.", "startswith('/api/v1', '/api')";
+        "endswith", 2..=2, "endswith(text, part)" => |b| text::test(b, |text, part| text.ends_with(part)),
+            "Whether text ends with part.", "endswith('a.png', '.jpg')";
+        "concat", 0..=MANY, "concat(a, ...)"
+            => |b| if b.has_array() { array::concat(b) } else { text::concat(b) },
+            "Joins texts or arrays, as a || b does. NULL if any is.", "concat('CCTV-', 13)";
+        "concat_ws", 1..=MANY, "concat_ws(separator, a, ...)" => text::concat_ws,
+            "Joins texts and arrays' elements, skipping NULLs.", "concat_ws('-', 'a', null, 'b')";
+        "replace", 2..=3, "replace(text, old[, new])" => text::replace,
+            "Replaces or removes every occurrence.", "replace('1,234', ',')";
+        "translate", 3..=3, "translate(text, from, to)" => text::translate,
+            "Replaces each character of from by its counterpart, or removes it.", "translate('（1）', '（）', '()')";
+        "lpad", 2..=3, "lpad(text, length[, pad])" => text::pad, "Pads the start, or cuts, to a length.", "lpad('7', 3, '0')";
+        "rpad", 2..=3, "rpad(text, length[, pad])" => text::pad, "Pads the end, or cuts, to a length.", "rpad('7', 3, '.')";
+        "repeat", 2..=2, "repeat(text, n)" => text::repeat, "The text n times.", "repeat('#', 3)";
+        "reverse", 1..=1, "reverse(value)" => reverse, "A text or array backwards.", "reverse('abc')";
+        "ascii", 1..=1, "ascii(text)" => |b| text::measure(b, |text| text.chars().next().map_or(0, |first| first as i64)),
+            "The code of the first character.", "ascii('A')";
+        "chr" | "char", 1..=1, "chr(code)" => text::chr, "The character with a code, modulo 256.", "chr(65)";
+        "words", 1..=1, "words(text)" => words::words,
+            "The Unicode words, in lower case, with Chinese segmented. Spark lacks it.", "words('It is 新闻联播 time!')";
+    }
+    Scalar "URLs and JSON" {
+        "parse_url", 2..=3, "parse_url(url, part[, key])" => url::parse_url,
+            "The HOST, PATH, QUERY (or one key of it), REF, PROTOCOL, FILE, AUTHORITY or USERINFO.",
+            "parse_url('http://a.example/s?q=tv&p=2', 'QUERY', 'q')";
+        "try_parse_url", 2..=3, "try_parse_url(url, part[, key])" => url::parse_url,
+            "parse_url, or NULL if the URL is not valid.", "try_parse_url('http://a.example/a b', 'HOST')";
+        "url_decode", 1..=1, "url_decode(text)" => url::url_decode,
+            "Decodes percent escapes as UTF-8, and + as a space.", "url_decode('24%E5%B0%8F%E6%97%B6')";
+        "try_url_decode", 1..=1, "try_url_decode(text)" => url::url_decode,
+            "url_decode, or NULL if an escape is broken.", "try_url_decode('100%')";
+        "url_encode", 1..=1, "url_encode(text)" => |b| text::rewrite(b, url::encode),
+            "Encodes as a form does.", "url_encode('a b&c')";
+        "get_json_object", 2..=2, "get_json_object(json, path)" => json::get_json_object,
+            "The value at a path of .key, ['key'], [index] and [*] steps, as text.",
+            r#"get_json_object('{"a": [1, 2]}', '$.a[1]')"#;
     }
     Scalar "Regular expressions" {
         "regexp_extract", 2..=3, "regexp_extract(text, regexp[, group])" => regexp::extract,
@@ -141,6 +211,31 @@ pub static FUNCTIONS: &[Function] = table! {
             "The parts between matches, at most limit of them.", "split('a,b;c', '[,;]')";
     }
     Scalar "Arrays" {
+        "array", 0..=MANY, "array(a, ...)" => array::array, "An array of the arguments.", "array(1, 2)";
+        "size" | "array_size" | "cardinality", 1..=1, "size(array)" => array::size,
+            "The number of elements.", "size(split('a b', ' '))";
+        "element_at", 2..=2, "element_at(array, n)" => array::element_at,
+            "The nth element, from 1. A negative n counts from the end.", "element_at(array(5, 6), -1)";
+        "try_element_at", 2..=2, "try_element_at(array, n)" => array::element_at,
+            "element_at, or NULL beyond the array.", "try_element_at(array(5, 6), 3)";
+        "get", 2..=2, "get(array, index)" => |b| array::get(b, Miss::Null),
+            "The element at an index from 0, or NULL beyond the array.", "get(array(5, 6), 2)";
+        "array_contains", 2..=2, "array_contains(array, value)" => array::search,
+            "Whether an element equals value.", "array_contains(array(5, 6), 6)";
+        "array_position", 2..=2, "array_position(array, value)" => array::search,
+            "The position of value, from 1, or 0.", "array_position(array(5, 6), 6)";
+        "array_remove", 2..=2, "array_remove(array, value)" => array::search,
+            "Without the elements that equal value.", "array_remove(split('a  b', ' '), '')";
+        "array_distinct", 1..=1, "array_distinct(array)" => array::distinct,
+            "Without repeats.", "array_distinct(array(2, 1, 2))";
+        "array_min", 1..=1, "array_min(array)" => array::extreme, "The smallest element.", "array_min(array(2, 1))";
+        "array_max", 1..=1, "array_max(array)" => array::extreme, "The largest element.", "array_max(array(2, 1))";
+        "sort_array", 1..=2, "sort_array(array[, ascending])" => array::sort,
+            "Sorted, with NULL as the smallest.", "sort_array(array(2, 3, 1), false)";
+        "slice", 3..=3, "slice(array, start, length)" => array::slice,
+            "A part. A negative start counts from the end.", "slice(array(5, 6, 7), 2, 2)";
+        "array_join", 2..=3, "array_join(array, separator[, for_null])" => array::join,
+            "The elements as one text.", "array_join(array('a', 'b'), '/')";
         "sequence", 2..=4, "sequence(start, stop[, step])" => sequence::sequence,
             "Counts from start to stop. For dates and times, step is an INTERVAL.", "sequence(1, 7, 3)";
     }
@@ -310,4 +405,11 @@ fn raise_error(binding: Binding) -> Result<Call> {
         Value::String(message) => Err(Error::value(message)),
         _ => Err(Error::value("The query called raise_error.")),
     })
+}
+
+fn reverse(binding: Binding) -> Result<Call> {
+    match binding.has_array() {
+        true => array::reverse(binding),
+        false => text::rewrite(binding, |text, result| result.extend(text.chars().rev())),
+    }
 }

@@ -124,13 +124,7 @@ pub fn extreme(binding: Binding) -> Result<Call> {
                         test(next, &best, true, count)
                     };
                     let wins = &(&wins | &!&valid(&best, count)) & &valid(next, count);
-                    let place = |row| {
-                        if wins.value(row) { best.array.len() + next.index(row) } else { best.index(row) }
-                    };
-                    take(
-                        &concat([&best.array, &next.array], ty)?,
-                        &(0..count).map(|row| place(row) as u32).collect(),
-                    )?
+                    either(&wins, next, &best, ty)?
                 }
             };
             Ok(Operand { array, constant: false })
@@ -158,4 +152,22 @@ fn fixed_extreme<T: Ordered + Native>(
     }
     let both = nulls.0.zip(nulls.1).map(|(left, right)| NullBuffer::new(left.inner() | right.inner()));
     T::array(values, both, &rows.call.returns)
+}
+
+/// `yes` in the rows whose flag is set, and `no` in the others.
+fn either(flags: &BooleanBuffer, yes: &Operand, no: &Operand, ty: &Type) -> Result<ArrayRef> {
+    let place = |(row, flag)| if flag { yes.index(row) } else { yes.array.len() + no.index(row) } as u32;
+    take(&concat([&yes.array, &no.array], ty)?, &flags.iter().enumerate().map(place).collect())
+}
+
+pub fn nvl2(binding: Binding) -> Result<Call> {
+    let ty = Binding { arguments: &binding.arguments[1..], ..binding }.common()?;
+    binding.call(&[binding.ty(0).clone(), ty.clone()], ty, |rows| {
+        either(
+            &valid(&rows.operands[0], rows.count),
+            &rows.operands[1],
+            &rows.operands[2],
+            &rows.call.returns,
+        )
+    })
 }

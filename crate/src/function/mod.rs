@@ -4,6 +4,7 @@
 //! kernel works on a batch at a time, through the loops in `rows` and `texts`.
 
 mod arithmetic;
+mod array;
 mod binding;
 mod byte_class;
 pub mod calendar;
@@ -13,6 +14,7 @@ mod catalog;
 mod compare;
 mod date;
 mod date_pattern;
+mod json;
 mod maths;
 mod order;
 mod parse;
@@ -21,11 +23,16 @@ pub mod print;
 mod regexp;
 mod rows;
 mod sequence;
+mod text;
 mod texts;
 mod unit;
+mod url;
+mod words;
 mod zone;
 
 pub use binding::{Argument, Context, common_type};
 pub use call::{Call, Operand};
 pub use cast::cast;
 pub use catalog::{FUNCTIONS, Function, Kind, bind};
+#[cfg(target_arch = "wasm32")]
+pub use words::set_dictionary_loader;

@@ -231,6 +231,7 @@ impl<'a> Rows<'a> {
         let (name, values) = (self.call.name, self.operands.iter().map(show).collect::<Vec<_>>());
         let expression = match (&self.call.target, &values[..]) {
             (Some(target), [value]) => format!("CAST({value} AS {target})"),
+            (_, [array, index]) if name == "[]" => format!("{array}[{index}]"),
             (_, [left, right]) if name.len() == 1 || name == "div" => format!("{left} {name} {right}"),
             _ => format!("{name}({})", values.join(", ")),
         };

@@ -1,0 +1,129 @@
+//! `words`: Unicode words in lower case, with Chinese segmented by jieba.
+
+use std::ops::Range;
+
+use arrow_array::cast::AsArray;
+use jieba_rs::Jieba;
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::binding::Binding;
+use super::byte_class::ByteClass;
+use super::call::{Call, Operand, Rows};
+use super::text;
+use super::texts::Parts;
+use crate::batch::Type;
+use crate::error::Result;
+
+#[cfg(not(target_arch = "wasm32"))]
+fn segmenter() -> Result<&'static Jieba> {
+    static JIEBA: std::sync::LazyLock<Jieba> = std::sync::LazyLock::new(Jieba::new);
+    Ok(&JIEBA)
+}
+
+#[cfg(target_arch = "wasm32")]
+use fetched::segmenter;
+#[cfg(target_arch = "wasm32")]
+pub use fetched::set_dictionary_loader;
+
+/// The dictionary is as large as the whole engine, so the host fetches it on first need.
+#[cfg(target_arch = "wasm32")]
+mod fetched {
+    use std::sync::{Mutex, OnceLock, PoisonError};
+
+    use jieba_rs::Jieba;
+
+    use crate::error::{Error, Result};
+
+    type Loader = fn() -> Result<Vec<u8>>;
+
+    static LOADER: Mutex<Loader> =
+        Mutex::new(|| Err(Error::input("The Chinese dictionary is not available.")));
+    static JIEBA: OnceLock<Jieba> = OnceLock::new();
+
+    /// `loader` returns jieba's dict.txt. It is called on one thread at a time, until it succeeds.
+    pub fn set_dictionary_loader(loader: Loader) {
+        *LOADER.lock().unwrap_or_else(PoisonError::into_inner) = loader;
+    }
+
+    pub fn segmenter() -> Result<&'static Jieba> {
+        let loader = LOADER.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(jieba) = JIEBA.get() {
+            return Ok(jieba);
+        }
+        let damaged = |_| Error::input("The Chinese dictionary is damaged.");
+        let jieba = Jieba::with_dict(&mut loader()?.as_slice()).map_err(damaged)?;
+        Ok(JIEBA.get_or_init(|| jieba))
+    }
+}
+
+fn is_han(character: char) -> bool {
+    matches!(character, '\u{3400}'..='\u{4dbf}' | '\u{4e00}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
+}
+
+pub fn words(binding: Binding) -> Result<Call> {
+    let word_bytes = ByteClass::new([b'a'..=b'z', b'0'..=b'9', b'_'..=b'_']);
+    binding.call(&[Type::String], Type::Array(Box::new(Type::String)), move |rows| {
+        let (texts, mut all_ascii) = (rows.texts(0), true);
+        let array = rows.written(|row, result| {
+            all_ascii &= texts.at(row).is_ascii();
+            text::lower(texts.at(row), result);
+            Ok(())
+        })?;
+        let has_han = |text: &str| !text.is_ascii() && text.contains(is_han);
+        let chinese = !all_ascii && array.as_string_view().iter().flatten().any(has_han);
+        let jieba = chinese.then(segmenter).transpose()?;
+        Rows { operands: &[Operand { array, constant: false }], ..rows }.parts(|_, parts| {
+            if all_ascii || parts.whole.text.is_ascii() {
+                ascii_words(&word_bytes, parts)
+            } else {
+                any_words(jieba, parts)
+            }
+            Ok(())
+        })
+    })
+}
+
+/// Unicode's rules, as they apply to ASCII: runs of word bytes, which one mark may join, as in `it's` or `3.5`.
+#[inline]
+fn ascii_words(word_bytes: &ByteClass, parts: &mut Parts) {
+    let (whole, mut start) = (parts.whole, None);
+    let bytes = whole.text.as_bytes();
+    word_bytes.each_run(whole, |run| {
+        let joined = match bytes.get(run.end - 1..run.end + 2) {
+            Some([_, b' ', _]) => false,
+            Some([b'a'..=b'z', b'.' | b'\'' | b':', b'a'..=b'z']) => true,
+            Some([b'0'..=b'9', b'.' | b'\'' | b',' | b';', b'0'..=b'9']) => true,
+            _ => false,
+        };
+        let word = start.unwrap_or(run.start)..run.end;
+        start = joined.then_some(word.start);
+        if !joined && bytes[word.clone()].iter().any(|&byte| byte != b'_') {
+            parts.push(word);
+        }
+    });
+}
+
+fn any_words(jieba: Option<&Jieba>, parts: &mut Parts) {
+    let (text, mut start) = (parts.whole.text, 0);
+    let run = |start: usize, han: bool| -> Range<usize> {
+        start
+            ..text[start..]
+                .find(|character| is_han(character) != han)
+                .map_or(text.len(), |length| start + length)
+    };
+    while start < text.len() {
+        let other = run(start, false);
+        for (at, word) in text[other.clone()].unicode_word_indices() {
+            parts.push(start + at..start + at + word.len());
+        }
+        let han = run(other.end, true);
+        for token in jieba
+            .filter(|_| !han.is_empty())
+            .into_iter()
+            .flat_map(|jieba| jieba.cut(&text[han.clone()], true))
+        {
+            parts.push(han.start + token.byte_start..han.start + token.byte_end);
+        }
+        start = han.end;
+    }
+}
