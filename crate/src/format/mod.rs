@@ -2,8 +2,11 @@
 //!
 //! A new format is a file that implements [`Format`], and a line in [`FORMATS`]. `text.rs` is the shortest.
 
+mod access;
+mod arrow;
 mod cells;
 mod csv;
+mod hive;
 mod json;
 mod keys;
 mod options;
@@ -13,6 +16,8 @@ mod schema;
 mod simd;
 mod text;
 mod tv;
+#[cfg(feature = "xlsx")]
+mod xlsx;
 mod xml;
 
 use std::sync::Arc;
@@ -31,6 +36,11 @@ pub static FORMATS: &[&dyn Format] = &[
     &tv::Tv,
     &xml::Xml,
     &json::Json,
+    &access::Access,
+    &hive::Hive,
+    &arrow::Arrow,
+    #[cfg(feature = "xlsx")]
+    &xlsx::Xlsx,
     // These two take nearly anything.
     &csv::Csv,
     &text::Text,

@@ -1,0 +1,55 @@
+//! The parts of a request and of an address.
+
+use std::ops::Range;
+
+use super::record::Value;
+use super::search::{find, is_at};
+
+/// The method, URL and protocol of `GET /a b HTTP/1.0`. Whatever else a client sent is all URL.
+#[inline(always)]
+pub fn split(text: &[u8], request: Value) -> [Value; 3] {
+    let Some(Range { mut start, mut end }) = request.range() else { return Default::default() };
+    let (mut method, mut protocol) = Default::default();
+    let space = find(text, start, end, b' ');
+    if space > start && text[start..space].iter().all(|byte| matches!(byte, b'A'..=b'Z' | b'-' | b'_')) {
+        method = Value::text(text, start..space);
+        start = space;
+    }
+    let is_protocol = |length: &usize| end - start > *length && is_at(text, end - length - 1, end, b" HTTP/");
+    if let Some(length) = ["HTTP/1.1".len(), "HTTP/2".len(), "HTTP/V1.0".len()].into_iter().find(is_protocol)
+    {
+        protocol = Value::text(text, end - length..end);
+        end -= length;
+    }
+    while start < end && text[start] == b' ' {
+        start += 1;
+    }
+    while start < end && text[end - 1] == b' ' {
+        end -= 1;
+    }
+    [method, if start < end { Value::text(text, start..end) } else { Value::default() }, protocol]
+}
+
+/// A URL without its scheme, host, query and fragment. It is empty for the root of a bare host.
+#[inline(always)]
+pub fn path(text: &[u8], Range { start, end }: Range<usize>) -> Range<usize> {
+    let end = find(text, start, find(text, start, end, b'?'), b'#');
+    let slash = find(text, start, end, b'/');
+    if slash > start && is_at(text, slash - 1, end, b"://") {
+        find(text, slash + 2, end, b'/')..end
+    } else {
+        start..end
+    }
+}
+
+/// The first of a list of addresses, without its port.
+#[inline(always)]
+pub fn address(text: &[u8], Range { start, end }: Range<usize>) -> Value {
+    let end = find(text, start, end, b',');
+    if start < end && text[start] == b'[' {
+        return Value::text(text, start + 1..find(text, start, end, b']'));
+    }
+    let colon = find(text, start, end, b':');
+    let is_ipv6 = find(text, colon + 1, end, b':') < end;
+    if start < end { Value::text(text, start..if is_ipv6 { end } else { colon }) } else { Value::default() }
+}
