@@ -4,6 +4,8 @@
 
 pub mod analyzer;
 pub mod batch;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod cli;
 pub mod error;
 pub mod format;
 pub mod function;

@@ -38,8 +38,9 @@ pub struct Output {
     /// Known once the fields are.
     layout: Option<(Partitioning, Encoding)>,
     ddl: Option<String>,
-    /// The folder within a zip that holds a Hive table, so that its DDL can lie beside it.
-    root: String,
+    /// What paths start with, if there may be several files. In a zip, a Hive table has a folder of its own,
+    /// so that its DDL can lie beside it.
+    root: Option<String>,
     files: Mutex<Files>,
 }
 
@@ -65,7 +66,7 @@ impl Output {
     /// Writes one file or, if the result is partitioned, a zip of the folders.
     pub fn to_stream(options: Options, stream: Stream) -> Self {
         if options.partition_by.is_empty() {
-            return Self::new(options, Box::new(tree::Single(stream)), String::new());
+            return Self::new(options, Box::new(tree::Single(stream)), None);
         }
         let zip = tree::Zip::new(stream, options.compress.is_none());
         let mut root = String::new();
@@ -73,16 +74,16 @@ impl Output {
             partition::escape(options.table_name(), &mut root);
             root.push('/');
         }
-        Self::new(options, Box::new(zip), root)
+        Self::new(options, Box::new(zip), Some(root))
     }
 
     /// Writes `part-00000` files into an empty folder.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn to_folder(options: Options, folder: std::path::PathBuf) -> Self {
-        Self::new(options, Box::new(tree::Folder(folder)), String::new())
+        Self::new(options, Box::new(tree::Folder(folder)), Some(String::new()))
     }
 
-    fn new(options: Options, tree: Box<dyn Tree>, root: String) -> Self {
+    fn new(options: Options, tree: Box<dyn Tree>, root: Option<String>) -> Self {
         let files = Mutex::new(Files { tree, open: BTreeMap::new(), round: 0, count: 0 });
         Self { options, layout: None, ddl: None, root, files }
     }
@@ -109,8 +110,16 @@ impl Output {
         let (_, encoding) = self.layout.as_ref().expect("a sink begins before it is used");
         let mut files = self.files.into_inner().expect("no panic while writing");
         files.end_round(encoding)?;
-        if let (Some(ddl), Some(table)) = (&self.ddl, self.root.strip_suffix('/')) {
-            files.tree.append(&format!("{table}.sql"), ddl.as_bytes()).map_err(failed)?;
+        if let (Some(ddl), Some(root)) = (&self.ddl, &self.root) {
+            // The copy inside, which Hive and Spark pass over, gives names and types to format `hive`.
+            let beside = root.strip_suffix('/').map(|table| format!("{table}.sql"));
+            for path in beside.into_iter().chain([format!("{root}_schema")]) {
+                files
+                    .tree
+                    .create(&path)
+                    .and_then(|()| files.tree.append(&path, ddl.as_bytes()))
+                    .map_err(failed)?;
+            }
         }
         files.tree.finish().map_err(failed)?;
         let guarded = if let Writer::Lines(lines) = &encoding.writer { lines.guarded() } else { 0 };
@@ -139,7 +148,10 @@ impl Output {
                 }
                 Entry::Vacant(entry) => {
                     let name = format!("part-{:05}.{}", files.round, self.options.part_extension());
-                    let part = Part::new(format!("{}{}{name}", self.root, entry.key()), encoding)?;
+                    let part = Part::new(
+                        format!("{}{}{name}", self.root.as_deref().unwrap_or_default(), entry.key()),
+                        encoding,
+                    )?;
                     files.count += 1;
                     entry.insert(part)
                 }
