@@ -14,7 +14,8 @@ import {
 import { init, use } from 'echarts/core';
 import { CanvasRenderer } from 'echarts/renderers';
 import type { ChartEvents, Drawing } from './drawing.ts';
-import { BAR_GROUPS_ACROSS, barGroupHeight, palette, toOption } from './options.ts';
+import { BAR_GROUPS_ACROSS, barGroupHeight, toOption } from './options.ts';
+import { palette } from './style.ts';
 
 use([
   BarChart,

@@ -3,44 +3,7 @@ import { toTimestamp } from '../engine/clock.ts';
 import { formatDay } from '../language/format.ts';
 import { theme } from '../state/preferences.ts';
 import type { Bars, Drawing, Flow, HeatMap, Timeline } from './drawing.ts';
-
-/** The style sheet's colours, for the theme that is on. */
-export function palette() {
-  const style = getComputedStyle(document.documentElement);
-  const color = (name: string) => style.getPropertyValue(`--${name}`).trim();
-  return {
-    surface: color('surface'),
-    text: color('text'),
-    muted: color('muted'),
-    line: color('line'),
-    tint: color('tint'),
-    series: [1, 2, 3, 4, 5, 6].map((index) => color(`series-${index}`)),
-    font: style.fontFamily,
-  };
-}
-type Palette = ReturnType<typeof palette>;
-
-/** Built as elements: the library would take a string for HTML. */
-function tooltip(title: string, lines: { label: string; value: string; color?: string }[]) {
-  const element = (tag: string, ...children: (Node | string)[]) => {
-    const made = document.createElement(tag);
-    made.append(...children);
-    return made;
-  };
-  const rows = lines.map(({ label, value, color }) => {
-    const swatch = element('i');
-    swatch.style.background = color ?? '';
-    return element('div', color ? swatch : '', element('span', label), element('b', value));
-  });
-  return element('div', element('p', title), ...rows);
-}
-
-const axes = ({ muted, line }: Palette) => ({
-  axisLabel: { color: muted, hideOverlap: true },
-  axisLine: { lineStyle: { color: line } },
-  axisTick: { show: false },
-  splitLine: { lineStyle: { color: line } },
-});
+import { axes, type Palette, palette, tooltip } from './style.ts';
 
 export const BAR_GROUPS_ACROSS = 2;
 export const barGroupHeight = ({ groups, upright }: Bars) =>
