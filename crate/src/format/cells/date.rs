@@ -37,38 +37,61 @@ impl Moment {
     }
 }
 
-/// The digits of eight bytes, one a byte, if they have the shape of `zeros`, such as `00:00:00`.
-#[inline(always)]
-fn digits(text: [u8; 8], zeros: &[u8; 8]) -> Option<[u32; 8]> {
-    let digits = u64::from_le_bytes(text) ^ u64::from_le_bytes(*zeros);
-    // Adding this carries into a byte's top bit if a digit is over 9, or a separator differs at all.
-    let headroom = u64::from_le_bytes(zeros.map(|byte| if byte == b'0' { 0x76 } else { 0x7f }));
-    let is_shaped = (digits.wrapping_add(headroom) | digits) & 0x8080_8080_8080_8080 == 0;
-    is_shaped.then(|| digits.to_le_bytes().map(u32::from))
+/// Eight bytes of a fixed shape, such as `00:00:00`, where each `0` stands for a digit.
+struct Shape {
+    zeros: u64,
+    /// Adding this carries into a byte's top bit if a digit is over 9, or a separator differs at all.
+    headroom: u64,
+}
+
+impl Shape {
+    const fn new(zeros: &[u8; 8]) -> Self {
+        let (mut headroom, mut index) = ([0x7f; 8], 0);
+        while index < 8 {
+            if zeros[index] == b'0' {
+                headroom[index] = 0x76;
+            }
+            index += 1;
+        }
+        Self { zeros: u64::from_le_bytes(*zeros), headroom: u64::from_le_bytes(headroom) }
+    }
+
+    /// For each place, the number that its digit and the next one make.
+    #[inline(always)]
+    fn pairs(&self, text: &[u8; 8]) -> Option<[u8; 8]> {
+        let digits = u64::from_le_bytes(*text) ^ self.zeros;
+        let is_shaped = (digits.wrapping_add(self.headroom) | digits) & 0x8080_8080_8080_8080 == 0;
+        if is_shaped { Some((digits * 10 + (digits >> 8)).to_le_bytes()) } else { None }
+    }
 }
 
 /// `2020-01-05` as days since 1970.
 #[inline(always)]
 pub fn iso_date(text: &[u8; 10]) -> Option<i32> {
-    let [a, b, c, d, _, e, f, _] = digits(*text.first_chunk()?, b"0000-00-")?;
-    let [.., g, h] = digits(*text.last_chunk()?, b"00-00-00")?;
-    days(a * 1000 + b * 100 + c * 10 + d, e * 10 + f, g * 10 + h)
+    let [century, ..] = const { Shape::new(b"0000-00-") }.pairs(text.first_chunk()?)?;
+    let [year, _, _, month, _, _, day, _] = const { Shape::new(b"00-00-00") }.pairs(text.last_chunk()?)?;
+    days(u32::from(century) * 100 + u32::from(year), month.into(), day.into())
 }
 
 /// `23:51:45` as seconds since midnight.
 #[inline(always)]
 pub fn iso_time(text: &[u8; 8]) -> Option<u32> {
-    let [a, b, _, c, d, _, e, f] = digits(*text, b"00:00:00")?;
-    let hour = a * 10 + b;
-    (hour < 24 && c < 6 && e < 6).then_some(hour * 3600 + c * 600 + d * 60 + e * 10 + f)
+    let [hour, _, _, minute, _, _, second, _] = const { Shape::new(b"00:00:00") }.pairs(text)?;
+    let seconds = u32::from(hour) * 3600 + u32::from(minute) * 60 + u32::from(second);
+    (hour < 24 && minute < 60 && second < 60).then_some(seconds)
 }
 
+/// Days since 1970. The library's dates go by way of a duration, which is too slow for every row.
 #[inline(always)]
 fn days(year: u32, month: u32, day: u32) -> Option<i32> {
-    let date =
-        jiff::civil::Date::new(year as i16, i8::try_from(month).ok()?, i8::try_from(day).ok()?).ok()?;
-    let seconds = date.duration_since(jiff::civil::date(1970, 1, 1)).as_secs();
-    (year > 0).then_some((seconds / 86_400) as i32)
+    let (year, month, day) = (year as i16, i8::try_from(month).ok()?, i8::try_from(day).ok()?);
+    let is_plain = (1..=12).contains(&month) && day > 0 && day <= MONTH_LENGTHS[month as usize - 1];
+    if year < 1 || !is_plain && jiff::civil::Date::new(year, month, day).is_err() {
+        return None;
+    }
+    // A year that starts in March has its leap day last.
+    let (year, month) = (year as u32 - u32::from(month < 3), (month as u32 + 9) % 12);
+    Some((year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day as u32) as i32 - 719_469)
 }
 
 pub fn read(text: &str) -> Option<Moment> {
@@ -88,6 +111,8 @@ pub fn read_time(text: &str) -> Option<i64> {
     let mut rest = Rest(text);
     rest.time().filter(|_| rest.0.is_empty())
 }
+
+const MONTH_LENGTHS: [i8; 12] = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 
 const MONTHS: [&str; 12] = [
     "january",

@@ -22,32 +22,60 @@ pub enum Number {
 /// The most digits that a double holds exactly. A longer whole number is an id.
 const DIGITS: usize = 15;
 
-/// Digits with perhaps a minus and a decimal mark, as the digits' value and how many follow the mark.
+/// The bytes that [`plain`] looks at, whatever the number's length.
+pub const WINDOW: usize = 40;
+
+/// Digits with perhaps a minus and a decimal mark in the first `length` bytes, as the digits' value and how
+/// many follow the mark.
 #[inline(always)]
-pub fn plain(text: &[u8], mark: u8) -> Option<(i64, usize)> {
-    let (sign, digits) = if let [b'-', digits @ ..] = text { (-1, digits) } else { (1, text) };
-    if digits.len() > DIGITS || matches!(digits, [] | [b'0', b'0'..=b'9', ..]) {
-        return None;
+pub fn plain(window: &[u8; WINDOW], length: usize, mark: Option<u8>) -> Option<(i64, usize)> {
+    let start = usize::from(window[0] == b'-');
+    let (mut value, count) = digits(&window[start..])?;
+    let (mut end, mut decimals) = (start + count, 0);
+    if mark == Some(window[end]) && end < length {
+        let fraction;
+        (fraction, decimals) = digits(&window[end + 1..])?;
+        (value, end) = (value.wrapping_mul(POWERS[decimals]).wrapping_add(fraction), end + 1 + decimals);
     }
-    let (mut value, mut decimals) = (0, 0);
-    for (index, &byte) in digits.iter().enumerate() {
-        if byte.is_ascii_digit() {
-            value = value * 10 + i64::from(byte - b'0');
-        } else if byte == mark && decimals == 0 && index + 1 < digits.len() {
-            decimals = digits.len() - index - 1;
-        } else {
-            return None;
-        }
-    }
-    Some((sign * value, decimals))
+    let is_plain = (end == length) & (count + decimals <= DIGITS) & ((window[start] != b'0') | (count == 1));
+    is_plain.then_some((if start == 0 { value } else { value.wrapping_neg() }, decimals))
 }
+
+/// The value and the length of the one to sixteen digits at the start of `text`.
+#[inline(always)]
+fn digits(text: &[u8]) -> Option<(i64, usize)> {
+    let (high, count) = eight_digits(text.first_chunk()?);
+    if count < 8 {
+        return (count > 0).then_some((high, count));
+    }
+    let (low, more) = eight_digits(text[8..].first_chunk()?);
+    Some((high * POWERS[more] + low, 8 + more))
+}
+
+/// The same for up to eight, in one word: a loop over digits would be mispredicted at each number's end.
+#[inline(always)]
+fn eight_digits(text: &[u8; 8]) -> (i64, usize) {
+    let word = u64::from_le_bytes(*text) ^ 0x3030_3030_3030_3030;
+    let count = ((word.wrapping_add(0x7676_7676_7676_7676) | word) & 0x8080_8080_8080_8080).trailing_zeros() / 8;
+    let word = word.unbounded_shl(64 - 8 * count);
+    let twos = (word * 10 + (word >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (twos * 100 + (twos >> 16)) & 0x0000_ffff_0000_ffff;
+    ((fours.wrapping_mul(10_000).wrapping_add(fours >> 32) & 0xffff_ffff) as i64, count as usize)
+}
+
+const POWERS: [i64; 17] = {
+    let (mut powers, mut exponent) = ([1; 17], 1);
+    while exponent < 17 {
+        powers[exponent] = 10 * powers[exponent - 1];
+        exponent += 1;
+    }
+    powers
+};
 
 /// The value of what [`plain`] gave. Both operands are exact, so the quotient is rounded correctly.
 #[inline(always)]
 pub fn scale(digits: i64, decimals: usize) -> f64 {
-    const POWERS: [f64; 16] =
-        [1., 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
-    digits as f64 / POWERS[decimals]
+    digits as f64 / POWERS[decimals] as f64
 }
 
 pub fn read(text: &str, mark: Mark) -> Option<Number> {
@@ -79,7 +107,8 @@ pub fn read(text: &str, mark: Mark) -> Option<Number> {
     }
     let spelt = &spelling.bytes[..spelling.length];
     let value: f64 = fast_float2::parse(spelt).ok().filter(|_| !matches!(spelt, [b'+' | b'-', ..]))?;
-    value.is_finite().then_some(Number::Decimal(value * sign as f64))
+    // Adding zero makes -0.0 plain zero, as `plain` has it.
+value.is_finite().then_some(Number::Decimal(value * sign as f64 + 0.0))
 }
 
 /// A number respelt as programs write it.

@@ -17,8 +17,7 @@ const BLOCKS: usize = 64;
 
 struct Entry {
     /// The first block of its key.
-    key: u32,
-    station: u32,
+    key: u32, hash: u32, station: u32,
     length: u16,
     /// Where its two times are.
     places: [u16; 2],
@@ -29,9 +28,9 @@ pub struct Memo {
     entries: HashTable<Entry>,
     keys: Vec<u8x16>,
     /// The element at hand, zeroed at its times and after its end.
-    key: [u8x16; BLOCKS + 1],
-    /// Where the times were in the latest element.
-    places: [u16; 2],
+    key: [u8x16; BLOCKS],
+    /// Where the times were in the latest element, and a mask that is zero there.
+places: [u16; 2], kept: [u8x16; BLOCKS],
 }
 
 pub struct Found {
@@ -43,12 +42,8 @@ pub struct Found {
 
 impl Default for Memo {
     fn default() -> Self {
-        Self {
-            entries: HashTable::new(),
-            keys: Vec::new(),
-            key: [u8x16::splat(0); BLOCKS + 1],
-            places: [0; 2],
-        }
+        let (key, kept) = ([u8x16::splat(0); BLOCKS], [u8x16::splat(255); BLOCKS]);
+        Self { entries: HashTable::new(), keys: Vec::new(), key, places: [0; 2], kept }
     }
 }
 
@@ -56,59 +51,70 @@ impl Memo {
     /// Reads the `A` tag at `at`, unless it is unusual.
     #[inline(always)]
     pub fn read(&mut self, text: &str, at: usize, stations: &mut Stations) -> Option<Found> {
-        let length = self.copy(text.as_bytes(), at)?;
-        let tag = &text.as_bytes()[at..at + length];
-        let (first, second) = times(tag, self.places).or_else(|| self.find_times(tag))?;
-        let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut self.key);
-        for place in self.places {
-            bytes[place.into()..][..8].fill(0);
-        }
+        let rest = &text.as_bytes()[at..];
+        let (first, second) = match times(rest, self.places) {
+            Some(times) => times,
+            None => self.find_times(rest)?,
+        };
+        let (length, hash) = self.take_key(rest)?;
         let key = &self.key[..length.div_ceil(16)];
         let is_same = |entry: &Entry| {
-            let differences = |sum, (left, right): (&u8x16, &u8x16)| sum | (*left ^ *right);
-            let known = self.keys[entry.key as usize..].iter();
-            usize::from(entry.length) == length
-                && entry.places == self.places
-                && key.iter().zip(known).fold(u8x16::splat(0), differences) == u8x16::splat(0)
+            let mut differences = u8x16::splat(0);
+            for (left, right) in key.iter().zip(&self.keys[entry.key as usize..]) {
+                differences |= *left ^ *right;
+            }
+            usize::from(entry.length) == length && entry.places == self.places && differences == u8x16::splat(0)
         };
-        let (station, ends_first) = match self.entries.find(hash_of(key), is_same) {
+        let (station, ends_first) = match self.entries.find(hash::widen(hash), is_same) {
             Some(entry) => (entry.station, entry.ends_first),
-            None => self.learn(&text[at..at + length], stations)?,
+            None => self.learn(&text[at..at + length], hash, stations)?,
         };
         let (start, end) = if ends_first { (second, first) } else { (first, second) };
         Some(Found { station, start, end, length })
     }
 
-    /// Copies the text up to and including the next `>` into the key, and gives its length.
+    /// Makes the key of the text up to and including the next `>`, and gives its length and its hash.
     #[inline(always)]
-    fn copy(&mut self, text: &[u8], at: usize) -> Option<usize> {
+    fn take_key(&mut self, text: &[u8]) -> Option<(usize, u32)> {
         const LANES: u8x16 = u8x16::from_array([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
-        for index in 0..BLOCKS {
-            let bytes = lanes(text, at + 16 * index);
+        // No block's product waits for the one before, as it would in a chain of `mix`.
+        let fold = |sum: u64, block: u8x16| {
+            let [low, high]: [u64; 2] = bytemuck::cast(block);
+            sum.rotate_left(23).wrapping_add(hash::mix(1, low)).rotate_left(19).wrapping_add(hash::mix(2, high))
+        };
+        let mut sum = 0;
+        for (index, (key, kept)) in self.key.iter_mut().zip(&self.kept).enumerate() {
+            let bytes = lanes(text, 16 * index);
             let closes = bytes.simd_eq(u8x16::splat(b'>')).to_bitmask();
             if closes != 0 {
                 let last = closes.trailing_zeros() as u8;
-                self.key[index] = bytes & LANES.min(u8x16::splat(last)).simd_eq(LANES);
-                return Some(16 * index + usize::from(last) + 1);
+                *key = bytes & *kept & LANES.min(u8x16::splat(last)).simd_eq(LANES);
+                return Some((16 * index + usize::from(last) + 1, hash::finish(fold(sum, *key))));
             }
-            self.key[index] = bytes;
+            *key = bytes & *kept;
+            sum = fold(sum, *key);
         }
         None
     }
 
+    /// Seeks the times, which are not where they last were.
     #[inline(never)]
-    fn find_times(&mut self, tag: &[u8]) -> Option<(u32, u32)> {
-        let starts = Positions::new(tag, b':').filter_map(|colon| colon.checked_sub(2));
-        let mut places = starts.filter(|&start| {
-            tag.get(start + 5) == Some(&b':') && start > 0 && matches!(tag[start - 1], b'"' | b'\'')
-        });
-        self.places = [places.next()? as u16, places.next()? as u16];
-        times(tag, self.places)
+    fn find_times(&mut self, text: &[u8]) -> Option<(u32, u32)> {
+        let text = &text[..text.len().min(16 * BLOCKS)];
+        let is_time = |&start: &usize| matches!(text[start - 1..], [b'"' | b'\'', _, _, _, _, _, b':', _, _, ..]);
+        let mut starts = Positions::new(text, b':').filter(|&colon| colon > 2).map(|colon| colon - 2).filter(is_time);
+        let places = [starts.next()? as u16, starts.next()? as u16];
+        let kept: &mut [u8] = bytemuck::cast_slice_mut(&mut self.kept);
+        for (places, byte) in [(self.places, 255), (places, 0)] {
+            places.iter().for_each(|&place| kept[place.into()..][..8].fill(byte));
+        }
+        self.places = places;
+        times(text, places)
     }
 
     /// Has quick-xml read the tag, and remembers it if what was blanked is just `s` and `e`.
     #[inline(never)]
-    fn learn(&mut self, tag: &str, stations: &mut Stations) -> Option<(u32, bool)> {
+    fn learn(&mut self, tag: &str, hash: u32, stations: &mut Stations) -> Option<(u32, bool)> {
         let Ok(Event::Empty(element) | Event::Start(element)) = Reader::from_str(tag).read_event() else {
             return None;
         };
@@ -124,31 +130,18 @@ impl Memo {
         let (station, ends_first, key) =
             (stations.add(&viewing), end < start, &self.key[..tag.len().div_ceil(16)]);
         let entry = Entry {
-            key: self.keys.len() as u32,
-            station,
-            length: tag.len() as u16,
+            key: self.keys.len() as u32, hash, station, length: tag.len() as u16,
             places: self.places,
             ends_first,
         };
         self.keys.extend_from_slice(key);
-        let rehash = |entry: &Entry| {
-            hash_of(&self.keys[entry.key as usize..][..usize::from(entry.length).div_ceil(16)])
-        };
-        self.entries.insert_unique(hash_of(key), entry, rehash);
+self.entries.insert_unique(hash::widen(hash), entry, |entry| hash::widen(entry.hash));
         Some((station, ends_first))
     }
 }
 
 #[inline(always)]
 fn times(tag: &[u8], places: [u16; 2]) -> Option<(u32, u32)> {
-    let time = |place: u16| iso_time(tag.get(place.into()..)?.first_chunk()?);
-    Some((time(places[0])?, time(places[1])?))
-}
-
-#[inline(always)]
-fn hash_of(key: &[u8x16]) -> u64 {
-    let words: &[[u64; 2]] = bytemuck::cast_slice(key);
-    let (low, high) =
-        words.iter().fold((0, 1), |(low, high), block| (hash::mix(low, block[0]), hash::mix(high, block[1])));
-    hash::widen(hash::finish(low.rotate_left(17) ^ high))
+    let (first, second) = (tag.get(places[0].into()..)?, tag.get(places[1].into()..)?);
+Some((iso_time(first.first_chunk()?)?, iso_time(second.first_chunk()?)?))
 }
