@@ -91,7 +91,10 @@ fn days(year: u32, month: u32, day: u32) -> Option<i32> {
     }
     // A year that starts in March has its leap day last.
     let (year, month) = (year as u32 - u32::from(month < 3), (month as u32 + 9) % 12);
-    Some((year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day as u32) as i32 - 719_469)
+    Some(
+        (year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day as u32) as i32
+            - 719_469,
+    )
 }
 
 pub fn read(text: &str) -> Option<Moment> {

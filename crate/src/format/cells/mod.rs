@@ -31,8 +31,10 @@ pub struct Locale<'a> {
 /// [`Self::guess`], and the chunk's rows are then of no use.
 pub struct Cells<'a> {
     chunk: &'a Chunk,
-/// The chunk's.
-bytes: &'a [u8], locale: Locale<'a>, guess: Guess,
+    /// The chunk's.
+    bytes: &'a [u8],
+    locale: Locale<'a>,
+    guess: Guess,
     /// How cells are kept; not at all in a column that is only being guessed at.
     kind: Option<Kind>,
     mark: Mark,
@@ -53,7 +55,19 @@ impl<'a> Cells<'a> {
             _ => Mark::Point,
         };
         let (text, nulls) = (TextBuilder::over(chunk.buffer().clone(), 0), NullBufferBuilder::new(0));
-        Self { chunk, bytes: chunk.buffer(), locale, guess, kind, mark, count: 0, text, values: Vec::new(), nulls, elements: None }
+        Self {
+            chunk,
+            bytes: chunk.buffer(),
+            locale,
+            guess,
+            kind,
+            mark,
+            count: 0,
+            text,
+            values: Vec::new(),
+            nulls,
+            elements: None,
+        }
     }
 
     pub(super) fn guess(&self) -> Guess {
@@ -181,18 +195,20 @@ impl<'a> Cells<'a> {
     }
 
     /// Where a cell starts in the chunk; past the chunk's end if it lies elsewhere.
-#[inline(always)]
-fn offset(&self, cell: &[u8]) -> usize { cell.as_ptr().addr().wrapping_sub(self.bytes.as_ptr().addr()) }
+    #[inline(always)]
+    fn offset(&self, cell: &[u8]) -> usize {
+        cell.as_ptr().addr().wrapping_sub(self.bytes.as_ptr().addr())
+    }
 
-#[inline(always)]
-fn plain_whole(&self, cell: &[u8]) -> Option<i64> {
-Some(number::plain(self.bytes.get(self.offset(cell)..)?.first_chunk()?, cell.len(), None)?.0)
-}
+    #[inline(always)]
+    fn plain_whole(&self, cell: &[u8]) -> Option<i64> {
+        Some(number::plain(self.bytes.get(self.offset(cell)..)?.first_chunk()?, cell.len(), None)?.0)
+    }
 
-#[inline(always)]
-fn plain_double(&self, cell: &[u8]) -> Option<i64> {
-let window = self.bytes.get(self.offset(cell)..)?.first_chunk()?;
-let (digits, decimals) = number::plain(window, cell.len(), Some(self.mark.byte()))?;
+    #[inline(always)]
+    fn plain_double(&self, cell: &[u8]) -> Option<i64> {
+        let window = self.bytes.get(self.offset(cell)..)?.first_chunk()?;
+        let (digits, decimals) = number::plain(window, cell.len(), Some(self.mark.byte()))?;
         let may_settle_mark =
             self.guess.allows_both_marks() && decimals > 0 && (decimals != 3 || self.locale.prefers_comma);
         (!may_settle_mark).then(|| number::scale(digits, decimals).to_bits() as i64)
@@ -209,7 +225,7 @@ let (digits, decimals) = number::plain(window, cell.len(), Some(self.mark.byte()
     fn push_text(&mut self, cell: &str) {
         self.count += 1;
         let start = self.offset(cell.as_bytes());
-if start < self.bytes.len() {
+        if start < self.bytes.len() {
             // SAFETY: `cell` starts within the chunk, so these are its own bytes.
             unsafe { self.text.push_range(start..start + cell.len()) }
         } else {
@@ -251,7 +267,9 @@ if start < self.bytes.len() {
 }
 
 #[inline(always)]
-fn iso_date(bytes: &[u8]) -> Option<i64> { Some(date::iso_date(bytes.try_into().ok()?)?.into()) }
+fn iso_date(bytes: &[u8]) -> Option<i64> {
+    Some(date::iso_date(bytes.try_into().ok()?)?.into())
+}
 
 #[inline(always)]
 fn iso_timestamp(bytes: &[u8]) -> Option<i64> {

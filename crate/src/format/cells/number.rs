@@ -56,7 +56,8 @@ fn digits(text: &[u8]) -> Option<(i64, usize)> {
 #[inline(always)]
 fn eight_digits(text: &[u8; 8]) -> (i64, usize) {
     let word = u64::from_le_bytes(*text) ^ 0x3030_3030_3030_3030;
-    let count = ((word.wrapping_add(0x7676_7676_7676_7676) | word) & 0x8080_8080_8080_8080).trailing_zeros() / 8;
+    let count =
+        ((word.wrapping_add(0x7676_7676_7676_7676) | word) & 0x8080_8080_8080_8080).trailing_zeros() / 8;
     let word = word.unbounded_shl(64 - 8 * count);
     let twos = (word * 10 + (word >> 8)) & 0x00ff_00ff_00ff_00ff;
     let fours = (twos * 100 + (twos >> 16)) & 0x0000_ffff_0000_ffff;
@@ -108,7 +109,7 @@ pub fn read(text: &str, mark: Mark) -> Option<Number> {
     let spelt = &spelling.bytes[..spelling.length];
     let value: f64 = fast_float2::parse(spelt).ok().filter(|_| !matches!(spelt, [b'+' | b'-', ..]))?;
     // Adding zero makes -0.0 plain zero, as `plain` has it.
-value.is_finite().then_some(Number::Decimal(value * sign as f64 + 0.0))
+    value.is_finite().then_some(Number::Decimal(value * sign as f64 + 0.0))
 }
 
 /// A number respelt as programs write it.

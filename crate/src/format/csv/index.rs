@@ -30,21 +30,26 @@ impl Index {
 
     /// Indexes some whole records from `start` on; none if the first is not plain.
     pub fn build(&mut self, text: &[u8], start: usize, delimiter: u8) {
-#[cfg(target_arch = "x86_64")]
-if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("popcnt") {
-// SAFETY: the processor has just been found to have these features.
-return unsafe { self.scan_on_recent_x86(text, start, delimiter) };
-}
-self.scan(text, start, delimiter);
-}
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("popcnt")
+        {
+            // SAFETY: the processor has just been found to have these features.
+            return unsafe { self.scan_on_recent_x86(text, start, delimiter) };
+        }
+        self.scan(text, start, delimiter);
+    }
 
-/// The same code, compiled with the bit instructions that wasm and ARM always have.
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2,bmi1,popcnt")]
-fn scan_on_recent_x86(&mut self, text: &[u8], start: usize, delimiter: u8) { self.scan(text, start, delimiter); }
+    /// The same code, compiled with the bit instructions that wasm and ARM always have.
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,bmi1,popcnt")]
+    fn scan_on_recent_x86(&mut self, text: &[u8], start: usize, delimiter: u8) {
+        self.scan(text, start, delimiter);
+    }
 
-#[inline(always)]
-fn scan(&mut self, text: &[u8], start: usize, delimiter: u8) {
+    #[inline(always)]
+    fn scan(&mut self, text: &[u8], start: usize, delimiter: u8) {
         (self.starts.count, self.records.count, self.has_doubled_quotes) = (0, 0, false);
         self.starts.push::<1>(start, 1);
         // What the last byte of the block before was, in the lowest bit; `quoted` in every bit.

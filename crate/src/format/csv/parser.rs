@@ -125,6 +125,7 @@ impl CsvParser {
                 "A quote opens a field, and no quote before a delimiter or a line end closes it.",
             );
         } else if fields.iter().all(is_blank) && (width > 1 || text[record.clone()].trim_ascii() != "\"\"") {
+            rows.note("Blank rows passed over");
         } else if let (false, false) = (fields.iter().skip(width).all(is_blank), sheet.keeps_overflow) {
             let count = fields.len();
             let advice = "The reading option overflow=last keeps the surplus in the last column.";

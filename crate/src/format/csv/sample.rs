@@ -205,7 +205,9 @@ impl<'a> Sample<'a> {
         // Rows of several cells might be data, so they are titles only above a header that types bear out.
         let is_header = |&index: &usize| {
             let (above, table) = self.records.split_at(index);
-            let is_narrow = above.iter().all(|record| is_lone(record) || record.used() * 2 <= width);
+            let is_narrow = above
+                .iter()
+                .all(|record| is_lone(record) || record.text.starts_with('#') || record.used() * 2 <= width);
             let is_apart = above[index - 1].precedes_blank && !self.has_typed_header(&self.records[lone..]);
             (is_narrow || is_apart)
                 && table[0].used() >= width

@@ -17,7 +17,9 @@ const BLOCKS: usize = 64;
 
 struct Entry {
     /// The first block of its key.
-    key: u32, hash: u32, station: u32,
+    key: u32,
+    hash: u32,
+    station: u32,
     length: u16,
     /// Where its two times are.
     places: [u16; 2],
@@ -30,7 +32,8 @@ pub struct Memo {
     /// The element at hand, zeroed at its times and after its end.
     key: [u8x16; BLOCKS],
     /// Where the times were in the latest element, and a mask that is zero there.
-places: [u16; 2], kept: [u8x16; BLOCKS],
+    places: [u16; 2],
+    kept: [u8x16; BLOCKS],
 }
 
 pub struct Found {
@@ -63,7 +66,9 @@ impl Memo {
             for (left, right) in key.iter().zip(&self.keys[entry.key as usize..]) {
                 differences |= *left ^ *right;
             }
-            usize::from(entry.length) == length && entry.places == self.places && differences == u8x16::splat(0)
+            usize::from(entry.length) == length
+                && entry.places == self.places
+                && differences == u8x16::splat(0)
         };
         let (station, ends_first) = match self.entries.find(hash::widen(hash), is_same) {
             Some(entry) => (entry.station, entry.ends_first),
@@ -80,7 +85,10 @@ impl Memo {
         // No block's product waits for the one before, as it would in a chain of `mix`.
         let fold = |sum: u64, block: u8x16| {
             let [low, high]: [u64; 2] = bytemuck::cast(block);
-            sum.rotate_left(23).wrapping_add(hash::mix(1, low)).rotate_left(19).wrapping_add(hash::mix(2, high))
+            sum.rotate_left(23)
+                .wrapping_add(hash::mix(1, low))
+                .rotate_left(19)
+                .wrapping_add(hash::mix(2, high))
         };
         let mut sum = 0;
         for (index, (key, kept)) in self.key.iter_mut().zip(&self.kept).enumerate() {
@@ -101,8 +109,10 @@ impl Memo {
     #[inline(never)]
     fn find_times(&mut self, text: &[u8]) -> Option<(u32, u32)> {
         let text = &text[..text.len().min(16 * BLOCKS)];
-        let is_time = |&start: &usize| matches!(text[start - 1..], [b'"' | b'\'', _, _, _, _, _, b':', _, _, ..]);
-        let mut starts = Positions::new(text, b':').filter(|&colon| colon > 2).map(|colon| colon - 2).filter(is_time);
+        let is_time =
+            |&start: &usize| matches!(text[start - 1..], [b'"' | b'\'', _, _, _, _, _, b':', _, _, ..]);
+        let mut starts =
+            Positions::new(text, b':').filter(|&colon| colon > 2).map(|colon| colon - 2).filter(is_time);
         let places = [starts.next()? as u16, starts.next()? as u16];
         let kept: &mut [u8] = bytemuck::cast_slice_mut(&mut self.kept);
         for (places, byte) in [(self.places, 255), (places, 0)] {
@@ -130,12 +140,15 @@ impl Memo {
         let (station, ends_first, key) =
             (stations.add(&viewing), end < start, &self.key[..tag.len().div_ceil(16)]);
         let entry = Entry {
-            key: self.keys.len() as u32, hash, station, length: tag.len() as u16,
+            key: self.keys.len() as u32,
+            hash,
+            station,
+            length: tag.len() as u16,
             places: self.places,
             ends_first,
         };
         self.keys.extend_from_slice(key);
-self.entries.insert_unique(hash::widen(hash), entry, |entry| hash::widen(entry.hash));
+        self.entries.insert_unique(hash::widen(hash), entry, |entry| hash::widen(entry.hash));
         Some((station, ends_first))
     }
 }
@@ -143,5 +156,5 @@ self.entries.insert_unique(hash::widen(hash), entry, |entry| hash::widen(entry.h
 #[inline(always)]
 fn times(tag: &[u8], places: [u16; 2]) -> Option<(u32, u32)> {
     let (first, second) = (tag.get(places[0].into()..)?, tag.get(places[1].into()..)?);
-Some((iso_time(first.first_chunk()?)?, iso_time(second.first_chunk()?)?))
+    Some((iso_time(first.first_chunk()?)?, iso_time(second.first_chunk()?)?))
 }

@@ -133,6 +133,7 @@ struct BetweenRows {
 impl Cutter for BetweenRows {
     fn cut(&mut self, text: &[u8]) -> usize {
         let (mut walk, mut end) = (Walk::new(&self.outline, &self.context, text), 0);
+        walk.may_go_on = true;
         while let Some(step) = walk.step() {
             match step {
                 Step::Unfinished(_) => break,

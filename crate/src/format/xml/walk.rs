@@ -26,6 +26,8 @@ pub struct Walk<'a> {
     outline: &'a Outline,
     text: &'a [u8],
     pub at: usize,
+    /// Whether more text may follow. If not, a tag that is unfinished is broken.
+    pub may_go_on: bool,
     /// The name and the start tag of each open element outside the rows.
     pub ancestors: Vec<(&'a [u8], &'a [u8])>,
     pub row: Vec<Token>,
@@ -38,7 +40,7 @@ impl<'a> Walk<'a> {
     pub fn new(outline: &'a Outline, context: &'a [u8], text: &'a [u8]) -> Self {
         let tags = std::iter::successors(Token::at(context, 0), |tag| Token::at(context, tag.range.end));
         let ancestors = tags.map(|tag| (&context[tag.name], &context[tag.range])).collect();
-        Self { outline, text, at: 0, ancestors, row: Vec::new(), open: Vec::new() }
+        Self { outline, text, at: 0, may_go_on: false, ancestors, row: Vec::new(), open: Vec::new() }
     }
 
     pub fn step(&mut self) -> Option<Step> {
@@ -81,6 +83,7 @@ impl<'a> Walk<'a> {
                 Kind::Start => self.open.push(name),
                 Kind::End if self.open.pop() != Some(name) => return self.resume(start),
                 Kind::Broken => return self.resume(start),
+                Kind::Unfinished if !name.is_empty() && !self.may_go_on => return self.resume(start),
                 _ => {}
             }
             self.at = token.range.end;

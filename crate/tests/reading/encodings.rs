@@ -1,0 +1,45 @@
+use encoding_rs::{BIG5, Encoding, GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+
+use crate::{CLEAN, TABLE, failure, read};
+
+fn encode(text: &str, encoding: &'static Encoding) -> Vec<u8> {
+    encoding.encode(text).0.into()
+}
+
+#[test]
+fn legacy_encodings_are_guessed_however_late_they_show() {
+    for (encoding, words) in [
+        (GBK, "今天北京的天气很好我们去公园散步"),
+        (BIG5, "今天台北的天氣很好我們去公園散步"),
+        (SHIFT_JIS, "日本語の文字コードを判定するための文章です。"),
+        (WINDOWS_1251, "Сегодня в Москве хорошая погода"),
+        (WINDOWS_1252, "Le café était fermé à Noël"),
+    ] {
+        for plain in [0, 20_000] {
+            let text = format!("note|n\n{}{words}|2\n{words}|3\n", "ash|1\n".repeat(plain));
+            let outcome = read(encode(&text, encoding), "");
+            assert_eq!(outcome.rows[plain..], [[words, "2"], [words, "3"]]);
+            assert!(outcome.notes.contains(&format!("Encoding: {}", encoding.name())));
+        }
+    }
+}
+
+#[test]
+fn utf16_needs_a_mark_or_the_option() {
+    let marked = || "\u{feff}".encode_utf16().chain(CLEAN.encode_utf16());
+    let little: Vec<_> = marked().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(read(&little, "").table(), TABLE);
+    assert_eq!(read(marked().flat_map(u16::to_be_bytes).collect::<Vec<_>>(), "").table(), TABLE);
+    assert_eq!(read(&little[2..], "encoding=utf-16le").table(), TABLE);
+    assert!(failure(&little[2..], "").contains("UTF-16"));
+}
+
+#[test]
+fn a_damaged_character_costs_only_its_record() {
+    let utf8 = ["name,n\n松树,1\n".as_bytes(), b"\xe6\xa0,2\n", "柳树,3\n".as_bytes()].concat();
+    let gbk = [&encode("name,n\n松树,1\n", GBK)[..], b"\xca,2\n", &encode("柳树,3\n", GBK)].concat();
+    for outcome in [read(utf8, ""), read(gbk, "encoding=gbk")] {
+        assert_eq!(outcome.table(), "name STRING|n BIGINT / 松树|1 / 柳树|3");
+        assert_eq!(outcome.rejected_lines(), [3]);
+    }
+}

@@ -1,0 +1,106 @@
+//! Seeded properties. Each read also holds the outcome equal across chunk sizes and threads.
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+use crate::outcome::{Outcome, read_both_ways};
+
+fn read(text: impl AsRef<[u8]>, options: &str, chunk_size: usize) -> Result<Outcome, String> {
+    read_both_ways(&[("data", text.as_ref())], options, chunk_size, 2)
+}
+
+fn soup(pieces: &'static [&'static str], most: usize) -> impl Strategy<Value = String> {
+    vec(select(pieces), 0..most).prop_map(|pieces| pieces.concat())
+}
+
+/// Whole records, some of them cut short to a prefix that is still recognisably a start.
+fn records(whole: &'static str) -> impl Strategy<Value = (String, usize, usize)> {
+    vec(proptest::option::weighted(0.3, 8..whole.len() - 1), 0..30).prop_map(move |cuts| {
+        let lines = cuts.iter().map(|cut| format!("{}\n", &whole[..cut.unwrap_or(whole.len())]));
+        let text = format!("{whole}\n").repeat(4) + &lines.collect::<String>();
+        (text, 4 + cuts.len(), cuts.iter().flatten().count())
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 96, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn csv_reads_back_what_the_csv_crate_wrote(
+        cells in vec(vec(soup(&["a", "树", ",", "\"", "\n", "\r\n", "0123456789"], 6), 2), 1..40),
+        is_all_quoted: bool,
+        is_crlf: bool,
+        chunk_size in 1..200_usize,
+    ) {
+        let mut writer = csv::WriterBuilder::new()
+            .quote_style(if is_all_quoted { csv::QuoteStyle::Always } else { csv::QuoteStyle::Necessary })
+            .terminator(if is_crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') })
+            .from_writer(Vec::new());
+        let rows: Vec<_> = cells.into_iter().map(|row| [&row[..1], &["k".into()], &row[1..]].concat()).collect();
+        rows.iter().for_each(|row| writer.write_record(row).unwrap());
+        let outcome = read(writer.into_inner().unwrap(), "delimiter=, header=false types=text", chunk_size).unwrap();
+        let show = |cell: String| if cell.is_empty() && !is_all_quoted { "∅".into() } else { cell };
+        prop_assert_eq!(outcome.rows, rows.into_iter().map(|row| row.into_iter().map(show).collect()).collect::<Vec<Vec<_>>>());
+    }
+
+    /// A delimiter outside ASCII never takes the indexed way.
+    #[test]
+    fn the_csv_index_agrees_with_the_splitter(
+        text in soup(&["a", "bbbbbbbbbbb", ",", ",", "\"", "\"\"", "\n", "\r\n", "\"x\"", ",\"\r", "\nq,r,s\n"], 120),
+        chunk_size in 1..200_usize,
+    ) {
+        let read = |mark: &str| {
+            let options = format!("delimiter={mark} header=false columns=a,b,c overflow=last");
+            let outcome = read(format!("a,b,c\n{text}").replace(',', mark), &options, chunk_size).unwrap();
+            (outcome.table().replace(mark, ","), outcome.rejected_lines())
+        };
+        prop_assert_eq!(read(","), read("¦"));
+    }
+
+    #[test]
+    fn numbers_are_what_the_standard_library_reads(values in vec("-?(0|[1-9][0-9]{0,11})\\.[0-9]{1,12}", 1..30)) {
+        let outcome = read(format!("v\n0.5\n{}\n", values.join("\n")), "format=csv", 100).unwrap();
+        let expected: Vec<_> = values.iter().map(|value| format!("{:?}", value.parse::<f64>().unwrap() + 0.0)).collect();
+        prop_assert_eq!(&outcome.rows.concat()[1..], expected);
+    }
+
+    #[test]
+    fn dates_are_what_jiff_writes(offsets in vec(0..3_652_000, 1..50)) {
+        let dates: Vec<_> = offsets.iter().map(|&days| (jiff::civil::date(1, 1, 1) + jiff::Span::new().days(days)).to_string()).collect();
+        let outcome = read(format!("v\n{}\n", dates.join("\n")), "format=csv", 100).unwrap();
+        prop_assert_eq!((outcome.columns[0].as_str(), outcome.rows.concat()), ("v DATE", dates));
+    }
+
+    #[test]
+    fn records_read_and_rejected_are_the_records_present(
+        (options, (text, present, cut)) in select(&[
+            ("format=tv", "<GHApp><WIC stbNum='1' date='2012-09-17'><A e='00:00:09' s='00:00:01' p='x' sn='y'/></WIC></GHApp>"),
+            ("format=jsonl", "{\"a\":{\"b\":[1,2]},\"c\":\"x\\\"y\"}"),
+            ("row=row", "<row id='1'><a>x &amp; y</a><b c=\"2\"/></row>"),
+            ("delimiter=, header=false", "1,2,\"a field that is quoted, and long\""),
+        ][..]).prop_flat_map(|(options, whole)| (Just(options), records(whole))),
+        chunk_size in 1..300_usize,
+    ) {
+        let outcome = read(text, options, chunk_size).unwrap();
+        prop_assert_eq!((outcome.records as usize, outcome.rejects.len()), (present - cut, cut));
+    }
+
+    #[test]
+    fn any_json_has_one_outcome(
+        text in soup(&["{\"a\":1}", "{\"b\":[\"x\"]}", "{", "}", "[", "]", "\"", "\\", ":", ",", "\n", "\"a\":", "树"], 60),
+        start in select(&["{\"a\":1}\n", "[{\"a\":1},", "{\n\"a\":1}"][..]),
+        chunk_size in 1..60_usize,
+    ) {
+        prop_assert!(read([start, &text].concat(), "format=jsonl", chunk_size).unwrap().records > 0);
+    }
+
+    #[test]
+    fn any_xml_has_one_outcome(
+        text in soup(&["<r a='1'/>", "<r>", "</r>", "<g b='2'>", "</g>", "<", ">", "'", "<!--", "-->", "<![CDATA[", "]]>", "&", "树", "\n"], 50),
+        chunk_size in 1..60_usize,
+    ) {
+        prop_assert!(read(["<t><r a='0'/>", &text].concat(), "row=r", chunk_size).unwrap().records > 0);
+    }
+}

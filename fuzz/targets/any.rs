@@ -1,0 +1,5 @@
+//! With no format named: containers, encodings and recognition.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| dropreduce_fuzz::read(bytes, ""));
