@@ -8,6 +8,9 @@ use crate::format::Delimiter;
 use crate::format::rows::without_returns;
 use crate::input::{Cutter, limits};
 
+/// One starts a record where files were joined end to end.
+pub const BOM: &[u8] = "\u{feff}".as_bytes();
+
 #[derive(Clone, Copy)]
 pub struct Dialect {
     pub delimiter: Delimiter,
@@ -45,7 +48,7 @@ impl Dialect {
     pub fn split(self, text: &[u8], start: usize, fields: &mut Vec<Range<usize>>) -> Split {
         fields.clear();
         let (mut end, mut next) = line_end(text, start);
-        let mut at = start;
+        let mut at = start + if text[start..].starts_with(BOM) { BOM.len() } else { 0 };
         loop {
             at = self.skip_padding(&text[..end], at);
             let (field_end, after) = if text.get(at) == Some(&b'"') {
@@ -110,6 +113,7 @@ impl Dialect {
         let Some(&last) = before.last() else { return true };
         let follows = |mark: char| before.ends_with(mark.encode_utf8(&mut [0; 4]).as_bytes());
         last == b'\n'
+            || before.ends_with(BOM)
             || self.pads(last)
             || matches!(self.delimiter, Delimiter::Character(mark) if follows(mark))
     }

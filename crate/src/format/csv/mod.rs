@@ -109,7 +109,7 @@ impl Sheet {
         let starts_like =
             |line: &String| line.as_bytes().first() == record.first() && record.starts_with(line.as_bytes());
         self.header.iter().chain(&self.titles).any(starts_like)
-            || record.starts_with("\u{feff}".as_bytes())
+            || record.starts_with(dialect::BOM)
             || record.iter().all(|&byte| byte <= b'"' || byte == delimiter)
     }
 
