@@ -62,6 +62,10 @@ impl Error {
         Self::new(Code::Output, message)
     }
 
+    pub fn aborted() -> Self {
+        Self::new(Code::Aborted, "The job was cancelled.")
+    }
+
     /// Points at a part of the query, unless the error already points at a narrower one.
     pub fn at(mut self, span: Option<Range<usize>>) -> Self {
         self.span = self.span.or(span);

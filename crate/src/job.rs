@@ -57,7 +57,7 @@ impl Job {
     /// Like [`Self::check`], before an allocation of about `bytes`.
     pub fn reserve(&self, bytes: usize) -> Result<()> {
         if self.aborted.load(Relaxed) {
-            return Err(Error::new(Code::Aborted, "The job was cancelled."));
+            return Err(Error::aborted());
         }
         if memory::used().saturating_add(bytes) <= self.settings.memory_limit {
             return Ok(());
@@ -68,6 +68,14 @@ impl Job {
             self.settings.memory_limit >> 20
         );
         Err(Error::new(Code::Memory, message))
+    }
+
+    /// Like [`Self::reserve`], for one batch of `rows` rows of `width` bytes. Rows are numbered in 31 bits.
+    pub fn reserve_rows(&self, rows: usize, width: usize) -> Result<()> {
+        if rows >= i32::MAX as usize {
+            return Err(Error::new(Code::Memory, "One step of a query can hold at most 2,147,483,646 rows."));
+        }
+        self.reserve(rows.saturating_mul(width))
     }
 
     pub fn expect_bytes(&self, bytes: u64) {

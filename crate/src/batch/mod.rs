@@ -31,6 +31,10 @@ impl Batch {
         Self { columns: self.columns.iter().map(|column| column.slice(offset, rows)).collect(), rows }
     }
 
+    pub fn select(&self, positions: &[usize]) -> Self {
+        Self { columns: positions.iter().map(|&at| self.columns[at].clone()).collect(), rows: self.rows }
+    }
+
     /// The rows at `indices`; a null index gives a row of nulls.
     pub fn take(&self, indices: &UInt32Array) -> Result<Self> {
         let columns = self.columns.iter().map(|column| take(column, indices)).collect::<Result<_>>()?;

@@ -1,0 +1,99 @@
+//! Holds a stream's rows in memory, with repeated text as codes into one dictionary for each column.
+
+use std::sync::Arc;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::UInt32Type;
+use arrow_array::{Array, UInt32Array};
+use rayon::prelude::*;
+
+use super::groups::Coder;
+use super::keys::{self, Key};
+use super::stream::{Consumer, Position, Stream, in_order};
+use crate::batch::{self, Batch, Interner, Type};
+use crate::error::Result;
+
+/// A column with more distinct texts than this is coded only while they repeat.
+const FEW_TEXTS: usize = 1 << 17;
+
+/// The rows of a stream, batch for batch.
+pub fn cache(stream: Stream) -> Result<Vec<Batch>> {
+    let types = stream.types();
+    let stores = stream.drive(&|| Store::new(&types))?;
+    Ok(finish(stores).into_iter().map(|(batch, ())| batch).collect())
+}
+
+impl Consumer for Store<()> {
+    fn push(&mut self, position: Position, batch: Batch) -> Result<()> {
+        let batch = self.encode(batch);
+        self.keep(position, batch, ());
+        Ok(())
+    }
+}
+
+/// One thread's batches, each with a note `T`. Until [`finish`], text that it coded is bare `UInt32` codes.
+pub struct Store<T> {
+    coders: Vec<Option<Coder>>,
+    rows: usize,
+    batches: Vec<(Position, (Batch, T))>,
+}
+
+impl<T> Store<T> {
+    pub fn new(types: &[Type]) -> Self {
+        let coders = types.iter().map(|ty| (*ty == Type::String).then(Coder::default)).collect();
+        Self { coders, rows: 0, batches: Vec::new() }
+    }
+
+    pub fn encode(&mut self, mut batch: Batch) -> Batch {
+        for (column, coder) in batch.columns.iter_mut().zip(&mut self.coders) {
+            let repeats = |coder: &&mut Coder| coder.interner.len() < FEW_TEXTS.max(self.rows / 4);
+            *column = match coder.as_mut().filter(repeats) {
+                Some(coder) => {
+                    Arc::new(UInt32Array::new(coder.codes(column, 0).into(), column.nulls().cloned()))
+                }
+                None => batch::compact(column),
+            };
+        }
+        self.rows += batch.rows;
+        batch
+    }
+
+    /// [`Key::hash_into`] for a column of an encoded batch.
+    pub fn hash_into(&self, batch: &Batch, position: usize, hashes: &mut [u64]) {
+        let column = &batch.columns[position];
+        match (column.as_primitive_opt::<UInt32Type>(), &self.coders[position]) {
+            (Some(codes), Some(coder)) => {
+                let (known, values) = (coder.interner.hashes(), codes.values());
+                keys::fold(&codes.nulls().cloned(), hashes, |row| known[values[row] as usize].into());
+            }
+            _ => Key::new(column).hash_into(hashes),
+        }
+    }
+
+    pub fn keep(&mut self, position: Position, batch: Batch, note: T) {
+        self.batches.push((position, (batch, note)));
+    }
+}
+
+/// Every thread's batches in stream order.
+pub fn finish<T: Send>(mut stores: Vec<Store<T>>) -> Vec<(Batch, T)> {
+    for position in 0..stores.first().map_or(0, |store| store.coders.len()) {
+        let mut all = Interner::default();
+        let mut recode = |store: &mut Store<T>| {
+            let texts = store.coders[position].take().unwrap_or_default().interner.finish();
+            (0..texts.len()).map(|code| all.intern_row(texts.as_string_view(), code)).collect::<Vec<_>>()
+        };
+        let recodings: Vec<_> = stores.iter_mut().map(&mut recode).collect();
+        let dictionary = all.finish();
+        stores.par_iter_mut().zip(&recodings).for_each(|(store, recoding)| {
+            for (_, (batch, _)) in &mut store.batches {
+                let column = &mut batch.columns[position];
+                if let Some(codes) = column.as_primitive_opt::<UInt32Type>() {
+                    let codes = codes.unary(|code| recoding.get(code as usize).copied().unwrap_or(0));
+                    *column = batch::coded(codes, dictionary.clone());
+                }
+            }
+        });
+    }
+    in_order(stores.into_iter().flat_map(|store| store.batches))
+}
