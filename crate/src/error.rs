@@ -66,6 +66,11 @@ impl Error {
         Self::new(Code::Aborted, "The job was cancelled.")
     }
 
+    /// For an error in SQL that the user did not write.
+    pub fn unplaced(self) -> Self {
+        Self { span: None, ..self }
+    }
+
     /// Points at a part of the query, unless the error already points at a narrower one.
     pub fn at(mut self, span: Option<Range<usize>>) -> Self {
         self.span = self.span.or(span);

@@ -7,10 +7,14 @@ pub mod batch;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod cli;
 pub mod error;
+mod exec;
 pub mod format;
 pub mod function;
 pub mod input;
 pub mod job;
 pub mod memory;
 pub mod output;
+mod plan;
+pub mod recipe;
+pub mod sql;
 pub mod table;

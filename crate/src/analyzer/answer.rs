@@ -1,7 +1,10 @@
+use std::sync::{Mutex, PoisonError};
+
 use serde::Serialize;
 
 use crate::batch::{Batch, Field};
 use crate::error::Result;
+use crate::exec::Commit;
 use crate::table::Reading;
 
 #[derive(Debug, Clone)]
@@ -43,14 +46,51 @@ pub struct RuleCount {
     pub seconds: Option<i64>,
 }
 
-/// The part of writing a batch that has to happen in order.
-pub type Commit<'a> = Box<dyn FnOnce() -> Result<()> + Send + 'a>;
-
 /// Takes a result's rows as they come.
 pub trait Sink: Sync {
-    /// Called once, before any rows.
+    /// Called before any rows; once, unless [`Self::can_restart`].
     fn begin(&mut self, fields: &[Field]) -> Result<()>;
+
+    /// Whether it can forget its rows and begin again. If not, guessed types are checked in a scan of their own.
+    fn can_restart(&self) -> bool {
+        false
+    }
 
     /// Does the heavy work on a batch, on any thread. Commits then run one at a time, in row order.
     fn prepare(&self, batch: Batch) -> Result<Commit<'_>>;
+}
+
+#[derive(Default)]
+pub(super) struct Collector {
+    fields: Vec<Field>,
+    batches: Mutex<Vec<Batch>>,
+}
+
+impl Collector {
+    pub fn into_answer(self, report: Report) -> Answer {
+        Answer {
+            fields: self.fields,
+            batches: self.batches.into_inner().unwrap_or_else(PoisonError::into_inner),
+            report,
+        }
+    }
+}
+
+impl Sink for Collector {
+    fn begin(&mut self, fields: &[Field]) -> Result<()> {
+        *self = Self { fields: fields.to_vec(), ..Self::default() };
+        Ok(())
+    }
+
+    fn can_restart(&self) -> bool {
+        true
+    }
+
+    fn prepare(&self, batch: Batch) -> Result<Commit<'_>> {
+        let batch = batch.compact();
+        Ok(Box::new(|| {
+            self.batches.lock().unwrap_or_else(PoisonError::into_inner).push(batch);
+            Ok(())
+        }))
+    }
 }

@@ -19,7 +19,8 @@ pub fn compute<'a>(input: Stream<'a>, expressions: &[(Id, Expr)]) -> Result<Stre
     if expressions.is_empty() {
         return Ok(input);
     }
-    let program = Arc::new(Program::new(input.executor, &input.columns, expressions.iter().map(|pair| &pair.1))?);
+    let program =
+        Arc::new(Program::new(input.executor, &input.columns, expressions.iter().map(|pair| &pair.1))?);
     let added = expressions.iter().map(|(id, expr)| Var { id: *id, ty: expr.ty.clone() });
     let columns = input.columns.iter().cloned().chain(added).collect();
     Ok(input.then(columns, move || {
@@ -91,11 +92,17 @@ impl Program {
         Ok(program)
     }
 
-    fn resolve(&mut self, expr: &mut Expr, executor: &Executor, positions: &HashMap<Id, usize>) -> Result<()> {
+    fn resolve(
+        &mut self,
+        expr: &mut Expr,
+        executor: &Executor,
+        positions: &HashMap<Id, usize>,
+    ) -> Result<()> {
         match expr.op {
             Op::Column(id) => expr.op = Op::Column(positions[&id]),
             Op::Scalar(number) => {
-                expr.op = Op::Literal(executor.subquery(number)?.value().map_err(|e| e.at(expr.span.clone()))?);
+                expr.op =
+                    Op::Literal(executor.subquery(number)?.value().map_err(|e| e.at(expr.span.clone()))?);
             }
             Op::In(number) => {
                 let subquery = executor.subquery(number)?;
@@ -118,7 +125,9 @@ impl Program {
 
     fn operand(&self, expr: &Expr, batch: &Batch) -> Result<Operand> {
         Ok(match &expr.op {
-            Op::Literal(value) => Operand { array: Value::column(std::slice::from_ref(value), &expr.ty), constant: true },
+            Op::Literal(value) => {
+                Operand { array: Value::column(std::slice::from_ref(value), &expr.ty), constant: true }
+            }
             _ => Operand { array: self.column(expr, batch)?, constant: false },
         })
     }
@@ -199,7 +208,8 @@ impl Program {
             }
             let values = self.within(result, batch, &rows)?;
             let claimed = &rows & &not_null(&values);
-            open = &open & &!if width == 2 { &rows } else { &claimed };
+            let decided = if width == 2 { &rows } else { &claimed };
+            open &= &!decided;
             branches.extend((claimed.count_set_bits() > 0).then_some((claimed, values)));
         }
         merge(branches, batch.rows, &expr.ty)

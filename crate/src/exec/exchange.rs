@@ -52,7 +52,8 @@ impl Consumer for Dealer<'_> {
         let batch = self.store.encode(batch);
         let mut hashes = vec![0; batch.rows];
         self.keys.iter().for_each(|&key| self.store.hash_into(&batch, key, &mut hashes));
-        let partitions: Vec<_> = hashes.iter().map(|&hash| hash::finish(hash) >> (32 - PARTITION_BITS)).collect();
+        let partitions: Vec<_> =
+            hashes.iter().map(|&hash| hash::finish(hash) >> (32 - PARTITION_BITS)).collect();
         let (rows, starts) = sort_by_group(&partitions, PARTITIONS);
         self.store.keep(position, batch.take(&rows.into())?, starts);
         Ok(())
@@ -61,7 +62,10 @@ impl Consumer for Dealer<'_> {
 
 /// Ranges of columns, end to end. Slicing each first would allocate for every few dozen rows.
 fn join(parts: &[(&ArrayRef, Range<usize>)], rows: usize, ty: &Type) -> Result<ArrayRef> {
-    fn primitive<T: ArrowPrimitiveType>(parts: &[(&ArrayRef, Range<usize>)], rows: usize) -> Result<ArrayRef> {
+    fn primitive<T: ArrowPrimitiveType>(
+        parts: &[(&ArrayRef, Range<usize>)],
+        rows: usize,
+    ) -> Result<ArrayRef> {
         Ok(Arc::new(copy(parts.iter().map(|(part, range)| (part.as_primitive::<T>(), range)), rows)))
     }
     match ty {
@@ -73,12 +77,16 @@ fn join(parts: &[(&ArrayRef, Range<usize>)], rows: usize, ty: &Type) -> Result<A
     }
     if let Some(Coded { dictionary, .. }) = parts.first().and_then(|(part, _)| Coded::of(part)) {
         let shared = |part| Coded::of(part).filter(|part| Arc::ptr_eq(part.dictionary, dictionary));
-        let codes: Option<Vec<_>> = parts.iter().map(|(part, range)| Some((shared(part)?.codes, range))).collect();
+        let codes: Option<Vec<_>> =
+            parts.iter().map(|(part, range)| Some((shared(part)?.codes, range))).collect();
         if let Some(codes) = codes {
             return Ok(batch::coded(copy(codes.into_iter(), rows), dictionary.clone()));
         }
     }
-    batch::concat(&parts.iter().map(|(part, range)| part.slice(range.start, range.len())).collect::<Vec<_>>(), ty)
+    batch::concat(
+        &parts.iter().map(|(part, range)| part.slice(range.start, range.len())).collect::<Vec<_>>(),
+        ty,
+    )
 }
 
 fn copy<'a, T: ArrowPrimitiveType>(

@@ -34,7 +34,8 @@ pub fn compile<'a>(
 ) -> Stream<'a> {
     let find = |id| wanted.iter().find(|column| Some(column.id) == id).cloned();
     let (element, position) = (find(Some(element)), find(position));
-    let mut columns: Vec<_> = input.columns.iter().filter(|column| wanted.contains(column)).cloned().collect();
+    let mut columns: Vec<_> =
+        input.columns.iter().filter(|column| wanted.contains(column)).cloned().collect();
     let explode = Arc::new(Explode {
         job: input.executor.job,
         array: input.position(array),
@@ -69,7 +70,8 @@ impl Explode<'_> {
         let offsets = lists.value_offsets();
         let (first, span) = (offsets[0] as usize, (offsets[lists.len()] - offsets[0]) as usize);
         self.job.reserve_rows(span, 16 * (carried.columns.len() + 1))?;
-        let length = |row: usize| if lists.is_valid(row) { (offsets[row + 1] - offsets[row]) as usize } else { 0 };
+        let length =
+            |row: usize| if lists.is_valid(row) { (offsets[row + 1] - offsets[row]) as usize } else { 0 };
         let height = |row: usize| length(row).max(usize::from(self.outer));
         let rows = (0..lists.len()).map(height).sum();
         let mut batch = Batch { columns: Vec::new(), rows };

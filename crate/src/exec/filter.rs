@@ -36,7 +36,10 @@ impl Tally {
             let values = column.as_primitive::<Int64Type>().values();
             let all = values.iter().fold(0, |sum: i64, &value| sum.wrapping_add(value));
             let left_out = !&(rows & &not_null(column));
-            self.measure.fetch_add(left_out.set_indices().fold(all, |sum, row| sum.wrapping_sub(values[row])), Relaxed);
+            self.measure.fetch_add(
+                left_out.set_indices().fold(all, |sum, row| sum.wrapping_sub(values[row])),
+                Relaxed,
+            );
         }
     }
 }

@@ -50,7 +50,12 @@ impl Coder {
 }
 
 #[inline(always)]
-fn map_valid(rows: usize, nulls: Option<&NullBuffer>, null: u32, mut code: impl FnMut(usize) -> u32) -> Vec<u32> {
+fn map_valid(
+    rows: usize,
+    nulls: Option<&NullBuffer>,
+    null: u32,
+    mut code: impl FnMut(usize) -> u32,
+) -> Vec<u32> {
     let mut codes = vec![null; rows];
     let whole = nulls.is_none().then_some((0, rows));
     for (start, end) in nulls.into_iter().flat_map(NullBuffer::valid_slices).chain(whole) {
@@ -180,7 +185,9 @@ fn refine(table: &mut HashTable<Entry>, ids: &mut [u32], words: impl Iterator<It
             Some(entry) => entry.id,
             None => {
                 let id = table.len() as u32;
-                table.insert_unique(hash, Entry { word, prefix, id }, |entry| hash_of(entry.prefix, entry.word));
+                table.insert_unique(hash, Entry { word, prefix, id }, |entry| {
+                    hash_of(entry.prefix, entry.word)
+                });
                 id
             }
         };

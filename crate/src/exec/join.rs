@@ -83,7 +83,9 @@ pub fn compile<'a>(executor: &'a Executor<'a>, join: &'a Join, wanted: &[Var]) -
     let unmatched = Stream::ranges(executor, columns.clone(), flags, move |offset, rows| {
         let alone = BooleanBuffer::collect_bool(rows, |row| !joiner.matched[offset + row].load(Relaxed));
         let mut batch = joiner.output.right.slice(offset, rows).filter(&alone.into())?;
-        batch.columns.splice(..0, missing.iter().map(|column| new_null_array(&column.ty.arrow(), batch.rows)));
+        batch
+            .columns
+            .splice(..0, missing.iter().map(|column| new_null_array(&column.ty.arrow(), batch.rows)));
         Ok(batch)
     });
     Ok(Stream::chain(executor, columns, vec![joined, unmatched]))
@@ -133,7 +135,8 @@ impl Joiner<'_> {
         if let Some((program, sides)) = &self.condition {
             let all = BooleanBuffer::new_set(left.len());
             let holds = program.holds(&program.expressions[0], &sides.pair(batch, &left, &right)?, &all)?;
-            [left, right] = [left, right].map(|rows| holds.set_indices().map(|at| rows.value(at)).collect::<Vec<_>>().into());
+            [left, right] = [left, right]
+                .map(|rows| holds.set_indices().map(|at| rows.value(at)).collect::<Vec<_>>().into());
         }
         left.values().iter().for_each(|&row| found[row as usize] = true);
         if self.kind.keeps_right() {

@@ -19,8 +19,12 @@ pub fn words(column: &ArrayRef) -> ScalarBuffer<i64> {
     match column.data_type() {
         DataType::Int64 => column.as_primitive::<Int64Type>().values().clone(),
         DataType::Timestamp(..) => column.as_primitive::<TimestampMicrosecondType>().values().clone(),
-        DataType::Date32 => column.as_primitive::<Date32Type>().values().iter().map(|&day| day.into()).collect(),
-        DataType::Float64 => column.as_primitive::<Float64Type>().values().iter().map(|&x| double_word(x)).collect(),
+        DataType::Date32 => {
+            column.as_primitive::<Date32Type>().values().iter().map(|&day| day.into()).collect()
+        }
+        DataType::Float64 => {
+            column.as_primitive::<Float64Type>().values().iter().map(|&x| double_word(x)).collect()
+        }
         DataType::Boolean => column.as_boolean().values().iter().map(i64::from).collect(),
         _ => vec![0; column.len()].into(),
     }
@@ -31,9 +35,10 @@ pub fn from_words(words: Vec<i64>, nulls: Option<NullBuffer>, ty: &Type) -> Arra
         Type::Bigint => Arc::new(Int64Array::new(words.into(), nulls)),
         Type::Timestamp => Arc::new(TimestampMicrosecondArray::new(words.into(), nulls)),
         Type::Date => Arc::new(Date32Array::new(words.iter().map(|&word| word as i32).collect(), nulls)),
-        Type::Double => {
-            Arc::new(Float64Array::new(words.iter().map(|&word| f64::from_bits(flip(word) as u64)).collect(), nulls))
-        }
+        Type::Double => Arc::new(Float64Array::new(
+            words.iter().map(|&word| f64::from_bits(flip(word) as u64)).collect(),
+            nulls,
+        )),
         Type::Boolean => Arc::new(BooleanArray::new(words.iter().map(|&word| word != 0).collect(), nulls)),
         _ => Arc::new(NullArray::new(words.len())),
     }
@@ -83,9 +88,10 @@ pub enum Cells {
 impl Key {
     pub fn new(column: &ArrayRef) -> Self {
         let cells = match (column.data_type(), Coded::of(column)) {
-            (_, Some(Coded { codes, dictionary })) => {
-                Cells::Text { values: dictionary.as_string_view().clone(), codes: Some(codes.values().clone()) }
-            }
+            (_, Some(Coded { codes, dictionary })) => Cells::Text {
+                values: dictionary.as_string_view().clone(),
+                codes: Some(codes.values().clone()),
+            },
             (DataType::Utf8View, _) => Cells::Text { values: column.as_string_view().clone(), codes: None },
             (DataType::List(_), _) => Cells::Arrays(column.clone()),
             _ => Cells::Words(words(column)),
@@ -103,7 +109,9 @@ impl Key {
     pub fn compare(&self, row: usize, other: &Self, other_row: usize) -> Ordering {
         match (&self.cells, &other.cells) {
             (Cells::Words(a), Cells::Words(b)) => a[row].cmp(&b[other_row]),
-            (Cells::Arrays(a), Cells::Arrays(b)) => compare_values(&Value::at(a, row), &Value::at(b, other_row)),
+            (Cells::Arrays(a), Cells::Arrays(b)) => {
+                compare_values(&Value::at(a, row), &Value::at(b, other_row))
+            }
             (a, b) => a.text(row).cmp(b.text(other_row)),
         }
     }

@@ -15,7 +15,8 @@ struct Window {
 
 pub fn compile(input: Stream, offset: usize, limit: Option<usize>) -> Result<Stream> {
     let (executor, columns) = (input.executor, input.columns.clone());
-    let window = Mutex::new(Window { skip: offset, wanted: limit.unwrap_or(usize::MAX), batches: Vec::new() });
+    let window =
+        Mutex::new(Window { skip: offset, wanted: limit.unwrap_or(usize::MAX), batches: Vec::new() });
     let keep = |batch: Batch| {
         let mut window = lock(&window);
         let skipped = window.skip.min(batch.rows);

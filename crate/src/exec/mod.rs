@@ -34,7 +34,7 @@ use crate::batch::Batch;
 use crate::error::Result;
 use crate::job::Job;
 use crate::plan::{Node, Plan, Query};
-use crate::table::Reading;
+use crate::table::{Reading, Table};
 use evaluate::{Program, Subquery};
 use stream::Stream;
 
@@ -82,6 +82,15 @@ pub struct Executor<'a> {
     threads: AtomicUsize,
 }
 
+pub struct Started<'a>(Stream<'a>);
+
+impl Started<'_> {
+    /// Calls `prepare` on each batch in parallel, and what it returns in row order.
+    pub fn stream<'c>(self, prepare: &(dyn Fn(Batch) -> Result<Commit<'c>> + Sync)) -> Result<()> {
+        ordered::drive(self.0, prepare)
+    }
+}
+
 /// What is left when a run is over.
 pub struct Outcome {
     pub shared: HashMap<String, Arc<Shared>>,
@@ -97,13 +106,17 @@ impl<'a> Executor<'a> {
         Self { query, job, shared: Mutex::new(shared), subqueries, trace, threads: AtomicUsize::new(1) }
     }
 
-    pub fn collect(&self) -> Result<Vec<Batch>> {
-        self.compile(&self.query.plan)?.collect()
+    /// Does all the work that has to come before the first row.
+    pub fn start(&self) -> Result<Started<'_>> {
+        self.compile(&self.query.plan).map(Started)
     }
 
-    /// Calls `prepare` on each batch in parallel, and what it returns in row order.
-    pub fn stream<'c>(&self, prepare: &(dyn Fn(Batch) -> Result<Commit<'c>> + Sync)) -> Result<()> {
-        ordered::drive(self.compile(&self.query.plan)?, prepare)
+    /// Reads a table's columns to their end, so that a wrong guess at their types comes to light.
+    pub fn settle(&self, name: &str, table: &dyn Table, indices: &[usize]) -> Result<()> {
+        if table.is_settled(indices) {
+            return Ok(());
+        }
+        Stream::scan(self, Vec::new(), name, table, indices).drive(&|| ()).map(drop)
     }
 
     pub fn finish(self) -> Outcome {
@@ -114,12 +127,17 @@ impl<'a> Executor<'a> {
     fn compile<'s>(&'s self, plan: &'s Plan) -> Result<Stream<'s>> {
         let wanted = &plan.columns;
         let stream = match &*plan.node {
-            Node::Scan { name, table, indices } => Stream::scan(self, wanted.clone(), name, &**table, indices),
+            Node::Scan { name, table, indices } => {
+                Stream::scan(self, wanted.clone(), name, &**table, indices)
+            }
             Node::Values(batch) => Stream::sliced(self, wanted.clone(), batch.clone()),
-            Node::Range { start, step, count } => Stream::ranges(self, wanted.clone(), *count, |offset, rows| {
-                let numbers = (offset..offset + rows).map(|at| start.wrapping_add(step.wrapping_mul(at as i64)));
-                Ok(Batch { columns: vec![Arc::new(Int64Array::from_iter_values(numbers))], rows })
-            }),
+            Node::Range { start, step, count } => {
+                Stream::ranges(self, wanted.clone(), *count, |offset, rows| {
+                    let numbers =
+                        (offset..offset + rows).map(|at| start.wrapping_add(step.wrapping_mul(at as i64)));
+                    Ok(Batch { columns: vec![Arc::new(Int64Array::from_iter_values(numbers))], rows })
+                })
+            }
             Node::Compute { input, expressions } => evaluate::compute(self.compile(input)?, expressions)?,
             Node::Filter { .. } | Node::Tally { .. } => filter::compile(self, plan)?,
             Node::Explode { input, array, element, position, outer } => {

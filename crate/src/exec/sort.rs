@@ -25,7 +25,9 @@ pub fn compile<'a>(input: Stream<'a>, keys: &[SortKey], limit: Option<usize>) ->
     executor.job.check()?;
     order.truncate(limit.unwrap_or(usize::MAX));
     let order = UInt32Array::from(order);
-    Ok(Stream::ranges(executor, columns, order.len(), move |offset, rows| batch.take(&order.slice(offset, rows))))
+    Ok(Stream::ranges(executor, columns, order.len(), move |offset, rows| {
+        batch.take(&order.slice(offset, rows))
+    }))
 }
 
 /// A thread's candidates, still in stream order so that ties fall the same way on any number of threads.

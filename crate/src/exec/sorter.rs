@@ -127,7 +127,8 @@ fn entry(key: &SortKey<Key>, offset: usize, row: u32) -> u128 {
         cells => {
             let rest = &cells.text(row as usize)[offset..];
             let bytes = (0..TEXT_STEP).map(|at| rest.get(at).copied().unwrap_or(0));
-            bytes.fold(0, |word, byte| word << 8 | u64::from(byte)) << 8 | rest.len().min(TEXT_STEP + 1) as u64
+            bytes.fold(0, |word, byte| word << 8 | u64::from(byte)) << 8
+                | rest.len().min(TEXT_STEP + 1) as u64
         }
     };
     1 << 96 | u128::from(if key.descending { !word } else { word }) << 32 | u128::from(row)

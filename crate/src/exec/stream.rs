@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
@@ -10,7 +10,7 @@ use super::{BATCH_ROWS, Executor, lock};
 use crate::batch::{self, Batch, Type};
 use crate::error::{Code, Error, Result};
 use crate::plan::{Id, Var};
-use crate::table::{Morsel, Reader, Scan, ScanRequest, Table};
+use crate::table::{Numbered, Reading, Scan, ScanRequest, Table};
 
 /// Where a morsel stands in its stream.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,6 +31,12 @@ pub trait Consumer: Send {
     /// Called after each morsel, with how it went.
     fn end(&mut self, _position: Position, outcome: Result<()>) -> Result<()> {
         outcome
+    }
+}
+
+impl Consumer for () {
+    fn push(&mut self, _: Position, _: Batch) -> Result<()> {
+        Ok(())
     }
 }
 
@@ -67,7 +73,13 @@ impl<'a> Stream<'a> {
         Self { executor, columns, clustered: None, parts: vec![Part { source, steps: Vec::new() }] }
     }
 
-    pub fn scan(executor: &'a Executor<'a>, columns: Vec<Var>, name: &'a str, table: &'a dyn Table, indices: &'a [usize]) -> Self {
+    pub fn scan(
+        executor: &'a Executor<'a>,
+        columns: Vec<Var>,
+        name: &'a str,
+        table: &'a dyn Table,
+        indices: &'a [usize],
+    ) -> Self {
         Self::new(executor, columns, Source::Table { name, table, indices })
     }
 
@@ -181,12 +193,9 @@ impl<'a> Stream<'a> {
         let mut consumers = Vec::new();
         for (number, part) in self.parts.iter().enumerate() {
             let scan: Box<dyn Scan> = match &part.source {
-                Source::Table { table, indices, .. } => {
-                    table.scan(ScanRequest { columns: indices.to_vec(), in_order: ordered }, self.executor.job)?
-                }
-                Source::Pieces { count, piece } => {
-                    Box::new(Pieces { count: *count, piece, next: AtomicUsize::new(0) })
-                }
+                Source::Table { table, indices, .. } => table
+                    .scan(ScanRequest { columns: indices.to_vec(), in_order: ordered }, self.executor.job)?,
+                Source::Pieces { count, piece } => Box::new(Numbered::new(*count, piece, Reading::default())),
             };
             let (failed, threads) = (AtomicBool::new(false), rayon::current_num_threads());
             let work = |_| {
@@ -205,7 +214,8 @@ impl<'a> Stream<'a> {
                 outcome.map_or_else(|error| errors.push(error), |used| consumers.extend(used));
             }
             // A new plan may cure the other errors; of those, the earliest is the one to show.
-            let error = errors.into_iter().min_by_key(|(position, error)| (error.code != Code::Replan, *position));
+            let error =
+                errors.into_iter().min_by_key(|(position, error)| (error.code != Code::Replan, *position));
             let finished = scan.finish();
             if let (Source::Table { name, .. }, Ok(reading)) = (&part.source, &finished) {
                 lock(&self.executor.trace).read(name, reading.clone());
@@ -259,7 +269,8 @@ fn pass(steps: &mut [Step], batch: Batch, emit: Emit) -> Result<()> {
 }
 
 pub fn positions(columns: &[Var], ids: impl IntoIterator<Item = Id>) -> Vec<usize> {
-    let known: HashMap<_, _> = columns.iter().enumerate().map(|(position, column)| (column.id, position)).collect();
+    let known: HashMap<_, _> =
+        columns.iter().enumerate().map(|(position, column)| (column.id, position)).collect();
     ids.into_iter().map(|id| known[&id]).collect()
 }
 
@@ -268,28 +279,4 @@ pub fn in_order<T>(parts: impl IntoIterator<Item = (Position, T)>) -> Vec<T> {
     let mut parts: Vec<_> = parts.into_iter().collect();
     parts.sort_by_key(|(position, _)| *position);
     parts.into_iter().map(|(_, part)| part).collect()
-}
-
-struct Pieces<'s, 'a> {
-    count: usize,
-    piece: &'s Piece<'a>,
-    next: AtomicUsize,
-}
-
-impl Scan for Pieces<'_, '_> {
-    fn reader(&self) -> Box<dyn Reader + '_> {
-        Box::new(self)
-    }
-
-    fn finish(&self) -> Result<crate::table::Reading> {
-        Ok(Default::default())
-    }
-}
-
-impl Reader for &Pieces<'_, '_> {
-    fn next(&mut self) -> Result<Option<Morsel>> {
-        let number = self.next.fetch_add(1, Relaxed);
-        let morsel = |batch| Morsel { position: number as u64, batch };
-        (number < self.count).then(|| (self.piece)(number).map(morsel)).transpose()
-    }
 }

@@ -21,12 +21,15 @@ fn describe(plan: &Plan, indent: usize, lines: &mut Vec<String>) {
         Node::Scan { name, table, indices } => {
             let known = table.columns();
             let columns: Vec<_> = plan.columns.iter().zip(indices).collect();
-let columns = list(&columns, |(to, index)| format!("{} = {}", var(to), known[**index].field.name));
+            let columns =
+                list(&columns, |(to, index)| format!("{} = {}", var(to), known[**index].field.name));
             format!("Scan {name} [{columns}]")
         }
         Node::Values(batch) => format!("Values, {} rows", batch.rows),
- Node::Range { count, .. } => format!("Range, {count} rows"),
-        Node::Compute { input, expressions } if expressions.is_empty() => return describe(input, indent, lines),
+        Node::Range { count, .. } => format!("Range, {count} rows"),
+        Node::Compute { input, expressions } if expressions.is_empty() => {
+            return describe(input, indent, lines);
+        }
         Node::Compute { expressions, .. } => {
             format!("Compute [{}]", list(expressions, |(id, value)| format!("#{id} = {}", expr(value))))
         }

@@ -18,7 +18,10 @@ pub enum Op {
     Column(Id),
     Literal(Value),
     /// The label tells calls apart that share a name, such as casts.
-    Call { label: String, call: Call },
+    Call {
+        label: String,
+        call: Call,
+    },
     And,
     Or,
     Not,
@@ -98,7 +101,9 @@ fn cover(a: Range<usize>, b: Range<usize>) -> Range<usize> {
 impl PartialEq for Expr {
     fn eq(&self, other: &Self) -> bool {
         let same_op = match (&self.op, &other.op) {
-            (Op::Column(a), Op::Column(b)) | (Op::Scalar(a), Op::Scalar(b)) | (Op::In(a), Op::In(b)) => a == b,
+            (Op::Column(a), Op::Column(b)) | (Op::Scalar(a), Op::Scalar(b)) | (Op::In(a), Op::In(b)) => {
+                a == b
+            }
             (Op::Literal(a), Op::Literal(b)) => a == b,
             (Op::Call { label: a, .. }, Op::Call { label: b, .. }) => a == b,
             (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),

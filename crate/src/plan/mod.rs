@@ -36,26 +36,70 @@ pub struct Plan {
 
 pub enum Node {
     /// `indices` are those of the plan's columns among the table's, and ascend.
-    Scan { name: String, table: Arc<dyn Table>, indices: Vec<usize> },
+    Scan {
+        name: String,
+        table: Arc<dyn Table>,
+        indices: Vec<usize>,
+    },
     Values(Batch),
     /// `count` whole numbers.
-    Range { start: i64, step: i64, count: usize },
+    Range {
+        start: i64,
+        step: i64,
+        count: usize,
+    },
     /// Adds columns.
-    Compute { input: Plan, expressions: Vec<(Id, Expr)> },
-    Filter { input: Plan, predicate: Expr },
+    Compute {
+        input: Plan,
+        expressions: Vec<(Id, Expr)>,
+    },
+    Filter {
+        input: Plan,
+        predicate: Expr,
+    },
     /// Counts the rows that pass, and sums their `measure`, for a recipe's report.
-    Tally { input: Plan, name: String, measure: Option<Id> },
-    Explode { input: Plan, array: Var, element: Id, position: Option<Id>, outer: bool },
-    Aggregate { input: Plan, keys: Vec<Var>, aggregates: Vec<(Var, Aggregate)> },
-    Window { input: Plan, partition: Vec<Var>, order: Vec<SortKey>, functions: Vec<(Var, WindowFunction)> },
+    Tally {
+        input: Plan,
+        name: String,
+        measure: Option<Id>,
+    },
+    Explode {
+        input: Plan,
+        array: Var,
+        element: Id,
+        position: Option<Id>,
+        outer: bool,
+    },
+    Aggregate {
+        input: Plan,
+        keys: Vec<Var>,
+        aggregates: Vec<(Var, Aggregate)>,
+    },
+    Window {
+        input: Plan,
+        partition: Vec<Var>,
+        order: Vec<SortKey>,
+        functions: Vec<(Var, WindowFunction)>,
+    },
     Join(Join),
     /// Each input's columns line up with the plan's.
     Union(Vec<Plan>),
     /// `limit` lets the sort keep only that many rows.
-    Sort { input: Plan, keys: Vec<SortKey>, limit: Option<usize> },
-    Limit { input: Plan, offset: usize, limit: Option<usize> },
+    Sort {
+        input: Plan,
+        keys: Vec<SortKey>,
+        limit: Option<usize>,
+    },
+    Limit {
+        input: Plan,
+        offset: usize,
+        limit: Option<usize>,
+    },
     /// Computed once for each key, with all of the input's columns.
-    Shared { input: Plan, key: String },
+    Shared {
+        input: Plan,
+        key: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -72,10 +116,18 @@ pub enum AggregateKind {
     CountIf,
     Sum,
     Avg,
-    Variance { sample: bool, root: bool },
+    Variance {
+        sample: bool,
+        root: bool,
+    },
     /// The first argument, from the row where the last is least or greatest.
-    Extreme { greatest: bool },
-    Edge { last: bool, ignore_nulls: bool },
+    Extreme {
+        greatest: bool,
+    },
+    Edge {
+        last: bool,
+        ignore_nulls: bool,
+    },
     Percentile(f64),
     Collect,
 }
@@ -94,7 +146,11 @@ pub enum WindowFunction<C = Var> {
     DenseRank,
     Ntile(usize),
     /// `lead`, or `lag` when the offset is negative.
-    Shift { value: C, offset: i64, default: C },
+    Shift {
+        value: C,
+        offset: i64,
+        default: C,
+    },
     Aggregate(Aggregate<C>, Frame),
 }
 
@@ -239,6 +295,18 @@ impl<C> WindowFunction<C> {
 }
 
 impl Query {
+    /// The name, the table and the columns of each scan.
+    pub fn scans(&self) -> Vec<(&str, &Arc<dyn Table>, &[usize])> {
+        let mut scans = Vec::new();
+        self.walk(&mut |plan| {
+            if let Node::Scan { name, table, indices } = &*plan.node {
+                scans.push((&**name, table, &indices[..]));
+            }
+            true
+        });
+        scans
+    }
+
     /// [`Plan::walk`] over the subqueries and the plan.
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Plan) -> bool) {
         self.subqueries.iter().chain([&self.plan]).for_each(|plan| plan.walk(visit));

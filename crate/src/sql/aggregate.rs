@@ -18,7 +18,9 @@ pub(super) fn kind(name: &str) -> Option<Kind> {
             Kind::Variance { sample: !name.ends_with("pop"), root: name.starts_with("std") }
         }
         "min" | "max" | "min_by" | "max_by" => Kind::Extreme { greatest: name.starts_with("max") },
-        "first" | "first_value" | "any_value" | "last" | "last_value" => Kind::Edge { last: name.starts_with("last"), ignore_nulls: false },
+        "first" | "first_value" | "any_value" | "last" | "last_value" => {
+            Kind::Edge { last: name.starts_with("last"), ignore_nulls: false }
+        }
         "percentile" | "median" => Kind::Percentile(0.5),
         "collect_list" | "array_agg" | "collect_set" => Kind::Collect,
         _ => return None,
@@ -52,12 +54,22 @@ impl Binder<'_> {
     pub(super) fn aggregate_function(&mut self, written: &Written, clause: &mut Clause) -> Result<Expr> {
         let Some(found) = &clause.found else {
             let advice = if clause.name == "WHERE" { " Use HAVING." } else { "" };
-            return Err(Error::query(format!("The aggregate {} cannot stand in {}.{advice}", written.name, clause.name)));
+            return Err(Error::query(format!(
+                "The aggregate {} cannot stand in {}.{advice}",
+                written.name, clause.name
+            )));
         };
         let late = found.ids();
-        let mut inner = Clause { aliases: clause.aliases.clone(), depth: clause.depth, ..Clause::new("another aggregate", clause.scope, clause.ctes) };
+        let mut inner = Clause {
+            aliases: clause.aliases.clone(),
+            depth: clause.depth,
+            ..Clause::new("another aggregate", clause.scope, clause.ctes)
+        };
         let (aggregate, ty) = self.aggregate(written, &mut inner)?;
-        refuse(&[(aggregate.arguments.iter().flat_map(Expr::ids).any(|id| late.contains(&id)), "An aggregate of an aggregate")])?;
+        refuse(&[(
+            aggregate.arguments.iter().flat_map(Expr::ids).any(|id| late.contains(&id)),
+            "An aggregate of an aggregate",
+        )])?;
         let aggregates = &mut clause.found.get_or_insert_default().aggregates;
         if let Some((known, _)) = aggregates.iter().find(|(_, known)| *known == aggregate) {
             return Ok(Expr::column(known));
@@ -68,7 +80,11 @@ impl Binder<'_> {
     }
 
     /// An aggregate and its type.
-    pub(super) fn aggregate(&mut self, written: &Written, clause: &mut Clause) -> Result<(Aggregate<Expr>, Type)> {
+    pub(super) fn aggregate(
+        &mut self,
+        written: &Written,
+        clause: &mut Clause,
+    ) -> Result<(Aggregate<Expr>, Type)> {
         let name = written.name.as_str();
         let mut kind = kind(name).ok_or_else(|| Error::query(format!("{name} is not a window function.")))?;
         let mut arguments = self.exprs(written.arguments.iter().copied(), clause)?;
@@ -92,7 +108,10 @@ impl Binder<'_> {
                 let ty = match (&value.ty, kind) {
                     (Type::Bigint, Kind::Sum | Kind::Avg) => Type::Bigint,
                     (Type::Bigint | Type::Double | Type::String | Type::Null, _) => Type::Double,
-                    (other, _) => return Err(Error::query(format!("{name} needs numbers, and this is {other}.")).at(value.span)),
+                    (other, _) => {
+                        return Err(Error::query(format!("{name} needs numbers, and this is {other}."))
+                            .at(value.span));
+                    }
                 };
                 arguments.push(self.coerce(value, &ty)?);
                 doubt(&arguments[0], clause.scope)?;
@@ -106,7 +125,10 @@ impl Binder<'_> {
         }
         if let Some(filter) = written.filter {
             // Aggregates pass over a row whose last argument is null.
-            refuse(&[(matches!(kind, Kind::Edge { ignore_nulls: false, .. }), &format!("FILTER after {name}, without IGNORE NULLS,"))])?;
+            refuse(&[(
+                matches!(kind, Kind::Edge { ignore_nulls: false, .. }),
+                &format!("FILTER after {name}, without IGNORE NULLS,"),
+            )])?;
             let last = arguments.pop().unwrap_or(Expr::literal(Value::Boolean(true), Type::Boolean));
             let filter = self.condition(filter, clause)?;
             arguments.push(self.alike(Op::Case, vec![filter, last])?);
@@ -115,14 +137,25 @@ impl Binder<'_> {
     }
 
     /// Moves the constant arguments into the kind.
-    fn settle_options(&mut self, kind: &mut Kind, arguments: &mut Vec<Expr>, written: &Written) -> Result<()> {
+    fn settle_options(
+        &mut self,
+        kind: &mut Kind,
+        arguments: &mut Vec<Expr>,
+        written: &Written,
+    ) -> Result<()> {
         let name = &written.name;
         let is_edge = matches!(kind, Kind::Edge { .. });
         refuse(&[(written.ignore_nulls.is_some() && !is_edge, &format!("IGNORE NULLS after {name}"))])?;
         let has_option = arguments.len() == 2 && (is_edge || matches!(kind, Kind::Percentile(_)));
         let option = arguments.pop_if(|_| has_option);
-        let value = option.as_ref().map(|option| self.evaluate(option, &format!("The second argument of {name}"))).transpose()?;
-        let wrong = |wanted: &str| Error::query(format!("The second argument of {name} must be {wanted}.")).at(option.and_then(|option| option.span));
+        let value = option
+            .as_ref()
+            .map(|option| self.evaluate(option, &format!("The second argument of {name}")))
+            .transpose()?;
+        let wrong = |wanted: &str| {
+            Error::query(format!("The second argument of {name} must be {wanted}."))
+                .at(option.and_then(|option| option.span))
+        };
         match (kind, value) {
             (Kind::Edge { ignore_nulls, .. }, None) => *ignore_nulls = written.ignore_nulls == Some(true),
             (Kind::Edge { ignore_nulls, .. }, Some(Value::Boolean(ignore))) => *ignore_nulls = ignore,
@@ -136,7 +169,13 @@ impl Binder<'_> {
     }
 
     /// `others` are the aggregates' columns, and those that operators above the grouping will add.
-    pub(super) fn group(&mut self, plan: Plan, keys: Vec<Expr>, aggregates: Vec<(Var, Aggregate<Expr>)>, others: Vec<Id>) -> (Plan, Grouping) {
+    pub(super) fn group(
+        &mut self,
+        plan: Plan,
+        keys: Vec<Expr>,
+        aggregates: Vec<(Var, Aggregate<Expr>)>,
+        others: Vec<Id>,
+    ) -> (Plan, Grouping) {
         let mut added = Added::default();
         let mut pairs: Vec<(Expr, Var)> = Vec::new();
         for key in keys {
@@ -145,10 +184,15 @@ impl Binder<'_> {
                 pairs.push((key, var));
             }
         }
-        let lower = |(var, aggregate): &(Var, Aggregate<Expr>)| (var.clone(), aggregate.map(|argument| added.column(self, argument)));
+        let lower = |(var, aggregate): &(Var, Aggregate<Expr>)| {
+            (var.clone(), aggregate.map(|argument| added.column(self, argument)))
+        };
         let aggregates: Vec<_> = aggregates.iter().map(lower).collect();
         let keys: Vec<_> = pairs.iter().map(|(_, var)| var.clone()).collect();
         let columns = keys.iter().chain(aggregates.iter().map(|(var, _)| var)).cloned().collect();
-        (Plan::new(Node::Aggregate { input: added.onto(plan), keys, aggregates }, columns), Grouping { keys: pairs, others })
+        (
+            Plan::new(Node::Aggregate { input: added.onto(plan), keys, aggregates }, columns),
+            Grouping { keys: pairs, others },
+        )
     }
 }

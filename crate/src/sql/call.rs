@@ -30,7 +30,11 @@ impl Generator {
         if aliases.len() == names.len() {
             names = aliases.iter().map(|alias| alias.value.as_str()).collect();
         } else if !aliases.is_empty() {
-            return Err(Error::query(format!("This gives {} columns, so it needs as many names.", names.len())).at(self.array.span.clone()));
+            return Err(Error::query(format!(
+                "This gives {} columns, so it needs as many names.",
+                names.len()
+            ))
+            .at(self.array.span.clone()));
         }
         Ok(names.into_iter().zip(self.columns()).map(|(name, var)| Name::new(name, var.clone())).collect())
     }
@@ -54,7 +58,9 @@ impl<'q> Written<'q> {
         let list = match &function.args {
             ast::FunctionArguments::List(list) => Some(list),
             ast::FunctionArguments::None => None,
-            ast::FunctionArguments::Subquery(_) => return Err(unsupported("A subquery without its own brackets")),
+            ast::FunctionArguments::Subquery(_) => {
+                return Err(unsupported("A subquery without its own brackets"));
+            }
         };
         if let Some(clause) = list.and_then(|list| list.clauses.first()) {
             return Err(unsupported(format!("{clause} within a call")));
@@ -63,14 +69,25 @@ impl<'q> Written<'q> {
             (!function.within_group.is_empty(), "WITHIN GROUP"),
             (!matches!(function.parameters, ast::FunctionArguments::None), "A second list of arguments"),
         ])?;
-        let distinct = list.is_some_and(|list| list.duplicate_treatment == Some(ast::DuplicateTreatment::Distinct));
+        let distinct =
+            list.is_some_and(|list| list.duplicate_treatment == Some(ast::DuplicateTreatment::Distinct));
         let arguments = match list.map_or(&[][..], |list| &list.args) {
-            [ast::FunctionArg::Unnamed(ast::FunctionArgExpr::Wildcard)] if name == "count" && !distinct => Vec::new(),
+            [ast::FunctionArg::Unnamed(ast::FunctionArgExpr::Wildcard)] if name == "count" && !distinct => {
+                Vec::new()
+            }
             [] if name == "count" => return Err(Error::query("count needs an argument, as in count(*).")),
             arguments => plain_arguments(arguments)?,
         };
-        let ignore_nulls = function.null_treatment.map(|treatment| treatment == ast::NullTreatment::IgnoreNulls);
-        Ok(Self { name, arguments, distinct, filter: function.filter.as_deref(), ignore_nulls, over: function.over.as_ref() })
+        let ignore_nulls =
+            function.null_treatment.map(|treatment| treatment == ast::NullTreatment::IgnoreNulls);
+        Ok(Self {
+            name,
+            arguments,
+            distinct,
+            filter: function.filter.as_deref(),
+            ignore_nulls,
+            over: function.over.as_ref(),
+        })
     }
 
     /// Refuses what only an aggregate can have.
@@ -97,7 +114,9 @@ impl Binder<'_> {
         let span = self.span(single(&function.name)?.span);
         let bound = Written::of(function).and_then(|written| match written.over {
             Some(over) => self.window_function(&written, over, clause),
-            None if super::aggregate::kind(&written.name).is_some() => self.aggregate_function(&written, clause),
+            None if super::aggregate::kind(&written.name).is_some() => {
+                self.aggregate_function(&written, clause)
+            }
             None => self.scalar_function(&written, clause),
         });
         bound.map(|expr| Expr { span: span.clone(), ..expr }).map_err(|error| error.at(span))
@@ -107,9 +126,14 @@ impl Binder<'_> {
         written.plain()?;
         let name = written.name.as_str();
         let mut arguments = match (name, &written.arguments[..]) {
-            ("timestampadd" | "timestampdiff" | "dateadd" | "date_add" | "datediff" | "date_diff", [Ast::Identifier(unit), a, b]) => {
-                let arguments = [vec![text(unit.value.to_uppercase())], self.exprs([*a, *b], clause)?].concat();
-                return self.call(if name.ends_with("add") { "timestampadd" } else { "timestampdiff" }, arguments);
+            (
+                "timestampadd" | "timestampdiff" | "dateadd" | "date_add" | "datediff" | "date_diff",
+                [Ast::Identifier(unit), a, b],
+            ) => {
+                let arguments =
+                    [vec![text(unit.value.to_uppercase())], self.exprs([*a, *b], clause)?].concat();
+                return self
+                    .call(if name.ends_with("add") { "timestampadd" } else { "timestampdiff" }, arguments);
             }
             (_, arguments) => self.exprs(arguments.iter().copied(), clause)?,
         };
@@ -127,8 +151,12 @@ impl Binder<'_> {
                 self.cast(arguments.remove(0), &name.to_uppercase(), false)
             }
             ("if" | "coalesce" | "nvl" | "ifnull" | "nullif", count) => Err(wrong_count(name, count)),
-            _ if GENERATORS.contains(&name) => Err(Error::query(format!("{name} must stand alone in SELECT, or in a LATERAL VIEW."))),
-            _ if super::window::FUNCTIONS.contains(&name) => Err(Error::query(format!("{name} needs OVER (ORDER BY ...)."))),
+            _ if GENERATORS.contains(&name) => {
+                Err(Error::query(format!("{name} must stand alone in SELECT, or in a LATERAL VIEW.")))
+            }
+            _ if super::window::FUNCTIONS.contains(&name) => {
+                Err(Error::query(format!("{name} needs OVER (ORDER BY ...).")))
+            }
             _ => self.call(name, arguments),
         }
     }
@@ -146,7 +174,11 @@ impl Binder<'_> {
                     Some(ast::TrimWhereField::Trailing) => "rtrim",
                     _ => "trim",
                 };
-                self.call_on(name, trim_what.as_deref().into_iter().chain([&**expr]).chain(trim_characters.iter().flatten()), clause)
+                self.call_on(
+                    name,
+                    trim_what.as_deref().into_iter().chain([&**expr]).chain(trim_characters.iter().flatten()),
+                    clause,
+                )
             }
             Ast::Ceil { expr: value, field } | Ast::Floor { expr: value, field } => {
                 let mut arguments = self.exprs([&**value], clause)?;
@@ -157,20 +189,28 @@ impl Binder<'_> {
                 }
                 self.call(if matches!(expr, Ast::Ceil { .. }) { "ceil" } else { "floor" }, arguments)
             }
-            Ast::Extract { field, expr, .. } => match field.to_string().to_lowercase().as_str() {
-                "dow" => self.call_on("dayofweek", [&**expr], clause),
-                "doy" => self.call_on("dayofyear", [&**expr], clause),
-                "week" => self.call_on("weekofyear", [&**expr], clause),
-                name @ ("year" | "quarter" | "month" | "day" | "dayofweek" | "hour" | "minute" | "second") => self.call_on(name, [&**expr], clause),
-                _ => Err(unsupported(format!("EXTRACT({field})"))),
-            },
+            Ast::Extract { field, expr, .. } => {
+                match field.to_string().to_lowercase().as_str() {
+                    "dow" => self.call_on("dayofweek", [&**expr], clause),
+                    "doy" => self.call_on("dayofyear", [&**expr], clause),
+                    "week" => self.call_on("weekofyear", [&**expr], clause),
+                    name @ ("year" | "quarter" | "month" | "day" | "dayofweek" | "hour" | "minute"
+                    | "second") => self.call_on(name, [&**expr], clause),
+                    _ => Err(unsupported(format!("EXTRACT({field})"))),
+                }
+            }
             Ast::Exists { .. } => Err(unsupported("EXISTS (use IN, or a LEFT SEMI JOIN)")),
             Ast::Lambda(_) => Err(unsupported("A lambda function")),
             other => Err(unsupported(other)),
         }
     }
 
-    pub(super) fn call_on<'e>(&mut self, name: &str, arguments: impl IntoIterator<Item = &'e Ast>, clause: &mut Clause) -> Result<Expr> {
+    pub(super) fn call_on<'e>(
+        &mut self,
+        name: &str,
+        arguments: impl IntoIterator<Item = &'e Ast>,
+        clause: &mut Clause,
+    ) -> Result<Expr> {
         let arguments = self.exprs(arguments, clause)?;
         self.call(name, arguments)
     }
@@ -179,12 +219,16 @@ impl Binder<'_> {
         let span = arguments.iter().fold(text(""), |all, argument| all.covering(argument.span.clone())).span;
         let is_operator = !name.starts_with(char::is_alphabetic);
         let bind = |binder: &Self, arguments: &[Expr]| {
-            let known = arguments.iter().map(|expr| Argument { ty: expr.ty.clone(), constant: expr.constant().cloned() });
-            function::bind(name, &known.collect::<Vec<_>>(), binder.context).map_err(|error| error.at(span.clone().filter(|_| is_operator)))
+            let known = arguments
+                .iter()
+                .map(|expr| Argument { ty: expr.ty.clone(), constant: expr.constant().cloned() });
+            function::bind(name, &known.collect::<Vec<_>>(), binder.context)
+                .map_err(|error| error.at(span.clone().filter(|_| is_operator)))
         };
         let mut call = bind(self, &arguments)?;
         let needs_casts = arguments.iter().zip(&call.parameters).any(|(argument, ty)| argument.ty != *ty);
-        let arguments = arguments.into_iter().zip(&call.parameters).map(|(argument, ty)| self.coerce(argument, ty));
+        let arguments =
+            arguments.into_iter().zip(&call.parameters).map(|(argument, ty)| self.coerce(argument, ty));
         let arguments = arguments.collect::<Result<Vec<_>>>()?;
         if needs_casts {
             call = bind(self, &arguments)?;
@@ -193,7 +237,8 @@ impl Binder<'_> {
     }
 
     pub(super) fn cast(&mut self, value: Expr, target: &str, lenient: bool) -> Result<Expr> {
-        let call = function::cast(&value.ty, target, lenient, self.context).map_err(|error| error.at(value.span.clone()))?;
+        let call = function::cast(&value.ty, target, lenient, self.context)
+            .map_err(|error| error.at(value.span.clone()))?;
         Ok(self.folded(format!("{}{target}", if lenient { "TRY " } else { "" }), call, vec![value]))
     }
 
@@ -228,7 +273,8 @@ impl Binder<'_> {
         let (is_case, count) = (matches!(op, Op::Case), arguments.len());
         let is_condition = |at: usize| is_case && at.is_multiple_of(2) && at + 1 < count;
         let ty = self.common_type((0..count).filter(|&at| !is_condition(at)).map(|at| &arguments[at]))?;
-        let cast = |(at, argument)| if is_condition(at) { self.truth(argument) } else { self.coerce(argument, &ty) };
+        let cast =
+            |(at, argument)| if is_condition(at) { self.truth(argument) } else { self.coerce(argument, &ty) };
         Ok(Expr::new(op, arguments.into_iter().enumerate().map(cast).collect::<Result<_>>()?, ty))
     }
 

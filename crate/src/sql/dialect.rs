@@ -39,10 +39,16 @@ impl Dialect for Spark {
     fn is_table_alias(&self, keyword: &Keyword, _: &mut Parser) -> bool {
         // Names that people give to tables, and that only other dialects reserve.
         use Keyword::{FORMAT, OPEN, OUTPUT, SAMPLE, SETTINGS, TOP};
-        matches!(keyword, FORMAT | OPEN | OUTPUT | SAMPLE | SETTINGS | TOP) || !RESERVED_FOR_TABLE_ALIAS.contains(keyword)
+        matches!(keyword, FORMAT | OPEN | OUTPUT | SAMPLE | SETTINGS | TOP)
+            || !RESERVED_FOR_TABLE_ALIAS.contains(keyword)
     }
 
-    fn parse_infix(&self, parser: &mut Parser, left: &Expr, precedence: u8) -> Option<Result<Expr, ParserError>> {
+    fn parse_infix(
+        &self,
+        parser: &mut Parser,
+        left: &Expr,
+        precedence: u8,
+    ) -> Option<Result<Expr, ParserError>> {
         SparkSqlDialect.parse_infix(parser, left, precedence)
     }
 

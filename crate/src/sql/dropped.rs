@@ -13,7 +13,9 @@ impl View {
 
 fn invert(query: &mut ast::Query, step: &str) -> bool {
     let Some(ctes) = query.with.as_mut().map(|with| &mut with.cte_tables) else { return false };
-    let holds_step = |cte: &mut ast::Cte| if cte.alias.name.value == step { negate(&mut cte.query) } else { invert(&mut cte.query, step) };
+    let holds_step = |cte: &mut ast::Cte| {
+        if cte.alias.name.value == step { negate(&mut cte.query) } else { invert(&mut cte.query, step) }
+    };
     let Some(found) = ctes.iter_mut().position(holds_step) else { return false };
     ctes.truncate(found + 1);
     let Some(cte) = ctes.pop() else { return false };

@@ -60,7 +60,11 @@ impl Binder<'_> {
         doubt(&bound, clause.scope).map(|()| bound)
     }
 
-    pub(super) fn exprs<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Ast>, clause: &mut Clause) -> Result<Vec<Expr>> {
+    pub(super) fn exprs<'e>(
+        &mut self,
+        exprs: impl IntoIterator<Item = &'e Ast>,
+        clause: &mut Clause,
+    ) -> Result<Vec<Expr>> {
         exprs.into_iter().map(|expr| self.expr(expr, clause)).collect()
     }
 
@@ -72,7 +76,10 @@ impl Binder<'_> {
     pub(super) fn truth(&mut self, expr: Expr) -> Result<Expr> {
         match expr.ty {
             Type::Boolean | Type::Null => self.coerce(expr, &Type::Boolean),
-            _ => Err(Error::query(format!("A condition is needed here, and this is {}.", expr.ty)).at(expr.span)),
+            _ => {
+                Err(Error::query(format!("A condition is needed here, and this is {}.", expr.ty))
+                    .at(expr.span))
+            }
         }
     }
 
@@ -90,15 +97,22 @@ impl Binder<'_> {
             Ast::BinaryOp { left, op, right } => self.binary(left, op, right, clause),
             Ast::Cast { kind, expr, data_type, format } => {
                 refuse(&[(format.is_some(), "CAST with FORMAT")])?;
-                let (value, lenient) = (self.expr(expr, clause)?, matches!(kind, ast::CastKind::TryCast | ast::CastKind::SafeCast));
+                let (value, lenient) = (
+                    self.expr(expr, clause)?,
+                    matches!(kind, ast::CastKind::TryCast | ast::CastKind::SafeCast),
+                );
                 self.cast(value, &data_type.to_string().to_uppercase(), lenient)
             }
-            Ast::Case { operand, conditions, else_result, .. } => self.case(operand.as_deref(), conditions, else_result.as_deref(), clause),
+            Ast::Case { operand, conditions, else_result, .. } => {
+                self.case(operand.as_deref(), conditions, else_result.as_deref(), clause)
+            }
             Ast::Subquery(query) => {
                 let (plan, value) = self.subquery(query, clause)?;
                 Ok(Expr::new(Op::Scalar(self.register(plan, value.clone())), Vec::new(), value.ty))
             }
-            Ast::Interval(_) => Err(Error::query("An INTERVAL can only be added to, or taken from, a date or a timestamp.")),
+            Ast::Interval(_) => {
+                Err(Error::query("An INTERVAL can only be added to, or taken from, a date or a timestamp."))
+            }
             _ => match self.predicate(expr, clause)? {
                 Some((condition, false)) => Ok(condition),
                 Some((condition, true)) => Ok(not(condition)),
@@ -109,7 +123,14 @@ impl Binder<'_> {
 
     /// A test, and whether it is negated.
     fn predicate(&mut self, expr: &Ast, clause: &mut Clause) -> Result<Option<(Expr, bool)>> {
-        let negated = matches!(expr, Ast::IsNotNull(_) | Ast::IsNotUnknown(_) | Ast::IsNotTrue(_) | Ast::IsNotFalse(_) | Ast::IsDistinctFrom(..));
+        let negated = matches!(
+            expr,
+            Ast::IsNotNull(_)
+                | Ast::IsNotUnknown(_)
+                | Ast::IsNotTrue(_)
+                | Ast::IsNotFalse(_)
+                | Ast::IsDistinctFrom(..)
+        );
         Ok(Some(match expr {
             Ast::IsNull(value) | Ast::IsNotNull(value) | Ast::IsUnknown(value) | Ast::IsNotUnknown(value) => {
                 (Expr::boolean(Op::IsNull, self.exprs([&**value], clause)?), negated)
@@ -119,17 +140,32 @@ impl Binder<'_> {
                 let value = self.condition(value, clause)?;
                 (self.call("<=>", vec![value, Expr::literal(wanted, Type::Boolean)])?, negated)
             }
-            Ast::IsDistinctFrom(a, b) | Ast::IsNotDistinctFrom(a, b) => (self.call_on("<=>", [&**a, b], clause)?, negated),
+            Ast::IsDistinctFrom(a, b) | Ast::IsNotDistinctFrom(a, b) => {
+                (self.call_on("<=>", [&**a, b], clause)?, negated)
+            }
             Ast::Between { expr, negated, low, high } => {
-                let bounds = vec![self.call_on(">=", [&**expr, low], clause)?, self.call_on("<=", [&**expr, high], clause)?];
+                let bounds = vec![
+                    self.call_on(">=", [&**expr, low], clause)?,
+                    self.call_on("<=", [&**expr, high], clause)?,
+                ];
                 (Expr::boolean(Op::And, bounds), *negated)
             }
-            Ast::Like { negated, any, expr: value, pattern, escape_char } | Ast::ILike { negated, any, expr: value, pattern, escape_char } => {
+            Ast::Like { negated, any, expr: value, pattern, escape_char }
+            | Ast::ILike { negated, any, expr: value, pattern, escape_char } => {
                 refuse(&[(*any, "LIKE ANY")])?;
                 let name = if matches!(expr, Ast::Like { .. }) { "like" } else { "ilike" };
-                (self.call_on(name, [&**value, pattern].into_iter().chain(escape_char.as_deref()), clause)?, *negated)
+                (
+                    self.call_on(
+                        name,
+                        [&**value, pattern].into_iter().chain(escape_char.as_deref()),
+                        clause,
+                    )?,
+                    *negated,
+                )
             }
-            Ast::RLike { negated, expr, pattern, .. } => (self.call_on("rlike", [&**expr, pattern], clause)?, *negated),
+            Ast::RLike { negated, expr, pattern, .. } => {
+                (self.call_on("rlike", [&**expr, pattern], clause)?, *negated)
+            }
             Ast::In { expr, target: ast::InTarget::List(list), negated, .. } => {
                 (self.call_on("in", [&**expr].into_iter().chain(list), clause)?, *negated)
             }
@@ -147,13 +183,19 @@ impl Binder<'_> {
     fn column(&mut self, parts: &[ast::Ident], clause: &Clause) -> Result<Expr> {
         let span = self.span(parts[0].span.union(&parts[parts.len() - 1].span));
         let path: Vec<_> = parts.iter().map(|part| part.value.as_str()).collect();
-        let aliases: Vec<_> = clause.aliases.iter().filter(|(name, _)| path.len() == 1 && same(name, path[0])).collect();
-        let column = if clause.aliases_first && !aliases.is_empty() { Ok(None) } else { clause.scope.find(&path) };
+        let aliases: Vec<_> =
+            clause.aliases.iter().filter(|(name, _)| path.len() == 1 && same(name, path[0])).collect();
+        let column =
+            if clause.aliases_first && !aliases.is_empty() { Ok(None) } else { clause.scope.find(&path) };
         let found = column.and_then(|column| match (column, aliases.first()) {
             (Some(column), _) => Ok(Expr::column(&column.var)),
-            (None, Some((_, expr))) if aliases.iter().all(|(_, other)| other == expr) => self.copy(expr, clause.depth),
+            (None, Some((_, expr))) if aliases.iter().all(|(_, other)| other == expr) => {
+                self.copy(expr, clause.depth)
+            }
             (None, Some((name, _))) => Err(Error::query(format!("More than one output is named {name}."))),
-            (None, None) => Err(clause.scope.unknown(&path, &clause.aliases.iter().map(|(name, _)| &**name).collect::<Vec<_>>())),
+            (None, None) => Err(clause
+                .scope
+                .unknown(&path, &clause.aliases.iter().map(|(name, _)| &**name).collect::<Vec<_>>())),
         });
         found.map(|expr| Expr { span: span.clone(), ..expr }).map_err(|error| error.at(span))
     }
@@ -164,7 +206,8 @@ impl Binder<'_> {
             return Err(too_complex());
         }
         self.spend(1)?;
-        let arguments = expr.arguments.iter().map(|argument| self.copy(argument, depth + 1)).collect::<Result<_>>()?;
+        let arguments =
+            expr.arguments.iter().map(|argument| self.copy(argument, depth + 1)).collect::<Result<_>>()?;
         Ok(Expr { op: expr.op.clone(), arguments, ty: expr.ty.clone(), span: expr.span.clone() })
     }
 
@@ -181,7 +224,9 @@ impl Binder<'_> {
             root => self.expr(root, clause)?,
         };
         for step in chain {
-            let ast::AccessExpr::Subscript(ast::Subscript::Index { index }) = step else { return Err(unsupported(format!("{root}{step}"))) };
+            let ast::AccessExpr::Subscript(ast::Subscript::Index { index }) = step else {
+                return Err(unsupported(format!("{root}{step}")));
+            };
             let index = self.expr(index, clause)?;
             value = self.call("get", vec![value, index])?;
         }
@@ -190,7 +235,9 @@ impl Binder<'_> {
 
     fn unary(&mut self, op: &Unary, operand: &Ast, clause: &mut Clause) -> Result<Expr> {
         match (op, operand) {
-            (Unary::Minus, Ast::Value(number)) if matches!(number.value, ast::Value::Number(..)) => self.literal(number, "-"),
+            (Unary::Minus, Ast::Value(number)) if matches!(number.value, ast::Value::Number(..)) => {
+                self.literal(number, "-")
+            }
             (Unary::Minus, _) => self.call_on("negative", [operand], clause),
             (Unary::BitwiseNot, _) => self.call_on("~", [operand], clause),
             (Unary::Not | Unary::BangNot, _) => self.condition(operand, clause).map(not),
@@ -201,18 +248,25 @@ impl Binder<'_> {
     /// `a AND b AND c` as one flat list, however long.
     fn chain(&mut self, mut expr: &Ast, connective: &Binary, clause: &mut Clause) -> Result<Expr> {
         let mut parts = Vec::new();
-        while let Ast::BinaryOp { left, op, right } = expr && op == connective {
+        while let Ast::BinaryOp { left, op, right } = expr
+            && op == connective
+        {
             parts.push(&**right);
             expr = left;
         }
-        let parts = [expr].into_iter().chain(parts.into_iter().rev()).map(|part| self.condition(part, clause));
-        Ok(Expr::boolean(if *connective == Binary::And { Op::And } else { Op::Or }, parts.collect::<Result<_>>()?))
+        let parts =
+            [expr].into_iter().chain(parts.into_iter().rev()).map(|part| self.condition(part, clause));
+        Ok(Expr::boolean(
+            if *connective == Binary::And { Op::And } else { Op::Or },
+            parts.collect::<Result<_>>()?,
+        ))
     }
 
     fn binary(&mut self, left: &Ast, op: &Binary, right: &Ast, clause: &mut Clause) -> Result<Expr> {
         let symbol = op.to_string().to_lowercase();
         let name = match (op, left, right) {
-            (Binary::Plus | Binary::Minus, time, Ast::Interval(interval)) | (Binary::Plus, Ast::Interval(interval), time) => {
+            (Binary::Plus | Binary::Minus, time, Ast::Interval(interval))
+            | (Binary::Plus, Ast::Interval(interval), time) => {
                 return self.shift_time(time, interval, *op == Binary::Minus, clause);
             }
             (Binary::StringConcat, ..) => "concat",
@@ -223,7 +277,13 @@ impl Binder<'_> {
         self.call_on(name, [left, right], clause)
     }
 
-    fn case(&mut self, operand: Option<&Ast>, branches: &[ast::CaseWhen], otherwise: Option<&Ast>, clause: &mut Clause) -> Result<Expr> {
+    fn case(
+        &mut self,
+        operand: Option<&Ast>,
+        branches: &[ast::CaseWhen],
+        otherwise: Option<&Ast>,
+        clause: &mut Clause,
+    ) -> Result<Expr> {
         let mut arguments = Vec::new();
         for branch in branches {
             arguments.push(match operand {
@@ -249,7 +309,10 @@ impl Binder<'_> {
         self.nesting -= clause.depth / 3;
         match bound.scope.shown().collect::<Vec<_>>()[..] {
             [only] => Ok((bound.plan, Expr::column(&only.var))),
-            ref several => Err(Error::query(format!("A subquery here must give one column, and this gives {}.", several.len()))),
+            ref several => Err(Error::query(format!(
+                "A subquery here must give one column, and this gives {}.",
+                several.len()
+            ))),
         }
     }
 
@@ -268,8 +331,10 @@ pub(super) fn not(condition: Expr) -> Expr {
 pub(super) fn doubt(expr: &Expr, scope: &Scope) -> Result<()> {
     let is_typed = |expr: &Expr| matches!(expr.ty, Type::Date | Type::Timestamp | Type::Double);
     for expr in [expr].into_iter().chain(&expr.arguments).filter(|expr| is_typed(expr)) {
-        if let (Op::Call { .. }, [Expr { op: Op::Column(id), ty: Type::String, span, .. }]) = (&expr.op, &expr.arguments[..])
-            && let Some(doubt) = scope.0.iter().find(|name| name.var.id == *id).and_then(|name| name.doubt.as_ref())
+        if let (Op::Call { .. }, [Expr { op: Op::Column(id), ty: Type::String, span, .. }]) =
+            (&expr.op, &expr.arguments[..])
+            && let Some(doubt) =
+                scope.0.iter().find(|name| name.var.id == *id).and_then(|name| name.doubt.as_ref())
         {
             return Err(Error::query(doubt).at(span.clone()));
         }

@@ -11,7 +11,7 @@ use crate::error::{Error, Result, suggestion};
 use crate::plan::{Expr, Join, JoinKind, Node, Op, Plan};
 
 /// Starts the key of rows that are shared only within one query.
-pub(super) const LOCAL_KEY: &str = "#";
+pub const LOCAL_KEY: &str = "#";
 
 impl Binder<'_> {
     pub(super) fn tables(&mut self, tables: &[ast::TableWithJoins], ctes: Ctes) -> Result<Bound> {
@@ -41,15 +41,29 @@ impl Binder<'_> {
         })
     }
 
-    fn join(&mut self, left: Bound, right: Bound, kind: JoinKind, constraint: &ast::JoinConstraint, ctes: Ctes) -> Result<Bound> {
+    fn join(
+        &mut self,
+        left: Bound,
+        right: Bound,
+        kind: JoinKind,
+        constraint: &ast::JoinConstraint,
+        ctes: Ctes,
+    ) -> Result<Bound> {
         let mut scope = Scope([&left.scope.0[..], &right.scope.0[..]].concat());
         let (mut conditions, mut using) = (Vec::new(), Vec::new());
         match constraint {
-            ast::JoinConstraint::On(condition) => conditions.push(self.condition(condition, &mut Clause::new("ON", &scope, ctes))?),
+            ast::JoinConstraint::On(condition) => {
+                conditions.push(self.condition(condition, &mut Clause::new("ON", &scope, ctes))?)
+            }
             ast::JoinConstraint::Using(names) => {
                 for name in names {
                     let name = single(name)?;
-                    let side = |side: &Bound| side.scope.require(&[&name.value]).cloned().map_err(|error| error.at(self.span(name.span)));
+                    let side = |side: &Bound| {
+                        side.scope
+                            .require(&[&name.value])
+                            .cloned()
+                            .map_err(|error| error.at(self.span(name.span)))
+                    };
                     using.push([side(&left)?, side(&right)?]);
                 }
             }
@@ -70,7 +84,8 @@ impl Binder<'_> {
                 JoinKind::Full => self.alike(Op::Coalesce, sides)?,
                 _ => sides[usize::from(kind == JoinKind::Right)].clone(),
             });
-            let is_key = |name: &&mut Name| pair.iter().any(|key| key.var == name.var && key.name == name.name);
+            let is_key =
+                |name: &&mut Name| pair.iter().any(|key| key.var == name.var && key.name == name.name);
             scope.0.iter_mut().filter(is_key).for_each(|name| name.sight = Sight::Qualified);
         }
         let mut columns = left.plan.columns.clone();
@@ -78,7 +93,13 @@ impl Binder<'_> {
             true => columns.extend(right.plan.columns.iter().cloned()),
             false => scope.0.truncate(left.scope.0.len()),
         }
-        let join = Join { left: left.plan, right: right.plan, kind, keys: Vec::new(), condition: Expr::all(conditions) };
+        let join = Join {
+            left: left.plan,
+            right: right.plan,
+            kind,
+            keys: Vec::new(),
+            condition: Expr::all(conditions),
+        };
         let (plan, merged) = self.compute(Plan::new(Node::Join(join), columns), merged);
         scope.0.splice(..0, using.iter().zip(merged).map(|([name, _], var)| Name::new(&name.name, var)));
         if plan.depth > MAX_PLAN_DEPTH { Err(too_complex()) } else { Ok(Bound { plan, scope }) }
@@ -86,11 +107,24 @@ impl Binder<'_> {
 
     fn factor(&mut self, factor: &ast::TableFactor, ctes: Ctes) -> Result<Bound> {
         let (mut bound, alias) = match factor {
-            ast::TableFactor::Table { name, alias, args, with_hints, version, with_ordinality, partitions, sample, .. } => {
+            ast::TableFactor::Table {
+                name,
+                alias,
+                args,
+                with_hints,
+                version,
+                with_ordinality,
+                partitions,
+                sample,
+                ..
+            } => {
                 refuse(&[
                     (sample.is_some(), "TABLESAMPLE"),
                     (*with_ordinality, "WITH ORDINALITY"),
-                    (!with_hints.is_empty() || version.is_some() || !partitions.is_empty(), "A hint, version or partition after a table"),
+                    (
+                        !with_hints.is_empty() || version.is_some() || !partitions.is_empty(),
+                        "A hint, version or partition after a table",
+                    ),
                 ])?;
                 let name = single(name)?;
                 let bound = match args {
@@ -105,7 +139,9 @@ impl Binder<'_> {
                 refuse(&[(*lateral, "A LATERAL subquery"), (sample.is_some(), "TABLESAMPLE")])?;
                 (self.query(subquery, ctes)?, alias)
             }
-            ast::TableFactor::NestedJoin { table_with_joins, alias } => (self.joined(table_with_joins, ctes)?, alias),
+            ast::TableFactor::NestedJoin { table_with_joins, alias } => {
+                (self.joined(table_with_joins, ctes)?, alias)
+            }
             ast::TableFactor::Pivot { .. } => return Err(unsupported("PIVOT")),
             ast::TableFactor::Unpivot { .. } => return Err(unsupported("UNPIVOT")),
             other => return Err(unsupported(format!("{other} in FROM"))),
@@ -157,7 +193,7 @@ impl Binder<'_> {
                 bound
             }
         };
-        Ok(key.into_iter().fold(bound, Bound::shared))
+        Ok(key.into_iter().filter(|key| self.catalog.can_keep(key)).fold(bound, Bound::shared))
     }
 
     fn cte(&mut self, list: &CteList, at: usize) -> Result<Bound> {
@@ -171,18 +207,31 @@ impl Binder<'_> {
             let measure = measure.filter(|name| name.var.ty == Type::Bigint).map(|name| name.var.id);
             bound.plan = bound.plan.then([], |input| Node::Tally { input, name: name.clone(), measure });
         }
-        Ok(bound.shared(labels.kept.get(name).cloned().unwrap_or_else(|| format!("{LOCAL_KEY}{}.{at}", list.id))))
+        Ok(bound.shared(
+            labels
+                .kept
+                .get(name)
+                .filter(|key| self.catalog.can_keep(key))
+                .cloned()
+                .unwrap_or_else(|| format!("{LOCAL_KEY}{}.{at}", list.id)),
+        ))
     }
 
     fn table_function(&mut self, name: &str, arguments: &[ast::FunctionArg]) -> Result<Bound> {
         let arguments = super::call::plain_arguments(arguments)?;
         if !name.eq_ignore_ascii_case("range") {
-            let arguments = arguments.iter().map(|argument| self.standalone(argument, "FROM")).collect::<Result<_>>()?;
-            let generator = self.generator(&name.to_lowercase(), arguments)?.ok_or_else(|| unsupported(format!("{name}() in FROM")))?;
+            let arguments =
+                arguments.iter().map(|argument| self.standalone(argument, "FROM")).collect::<Result<_>>()?;
+            let generator = self
+                .generator(&name.to_lowercase(), arguments)?
+                .ok_or_else(|| unsupported(format!("{name}() in FROM")))?;
             let scope = Scope(generator.names(&[])?);
             return Ok(Bound { plan: self.explode(Plan::unit(), generator), scope });
         }
-        let numbers = arguments.iter().map(|argument| self.whole(argument, "An argument of range")).collect::<Result<Vec<_>>>()?;
+        let numbers = arguments
+            .iter()
+            .map(|argument| self.whole(argument, "An argument of range"))
+            .collect::<Result<Vec<_>>>()?;
         let (start, end, step) = match numbers[..] {
             [end] => (0, end, 1),
             [start, end] => (start, end, 1),
@@ -191,15 +240,23 @@ impl Binder<'_> {
         };
         let distance = (i128::from(end) - i128::from(start)) * i128::from(step.signum());
         let count = (distance.max(0) as u128).div_ceil(step.unsigned_abs().into());
-        let count = usize::try_from(count).map_err(|_| Error::query(format!("A range of {count} numbers is too long.")))?;
-        Ok(Bound::new(Node::Range { start, step, count }, Scope(vec![Name::new("id", self.var(Type::Bigint))])))
+        let count = usize::try_from(count)
+            .map_err(|_| Error::query(format!("A range of {count} numbers is too long.")))?;
+        Ok(Bound::new(
+            Node::Range { start, step, count },
+            Scope(vec![Name::new("id", self.var(Type::Bigint))]),
+        ))
     }
 }
 
 impl Bound {
     fn shared(self, key: String) -> Self {
         let mut seen = std::collections::HashSet::new();
-        let columns = self.scope.0.iter().map(|name| name.var.clone()).filter(|var| seen.insert(var.id)).collect();
-        Self { plan: self.plan.select(columns).then([], |input| Node::Shared { input, key }), scope: self.scope }
+        let columns =
+            self.scope.0.iter().map(|name| name.var.clone()).filter(|var| seen.insert(var.id)).collect();
+        Self {
+            plan: self.plan.select(columns).then([], |input| Node::Shared { input, key }),
+            scope: self.scope,
+        }
     }
 }

@@ -22,11 +22,20 @@ impl Binder<'_> {
             ast::Value::Null => Expr::literal(Value::Null, Type::Null),
             ast::Value::Boolean(truth) => Expr::literal(Value::Boolean(*truth), Type::Boolean),
             ast::Value::SingleQuotedString(body) => text(body),
-            ast::Value::Number(digits, _) => match (format!("{sign}{digits}").parse(), format!("{sign}{digits}").parse()) {
-                (Ok(whole), _) => Expr::literal(Value::Bigint(whole), Type::Bigint),
-                (_, Ok(double)) if digits.contains(['.', 'e', 'E']) => Expr::literal(Value::Double(double), Type::Double),
-                _ => return Err(Error::query(format!("{digits} does not fit a BIGINT. Put it in quotes, or add .0.")).at(span)),
-            },
+            ast::Value::Number(digits, _) => {
+                match (format!("{sign}{digits}").parse(), format!("{sign}{digits}").parse()) {
+                    (Ok(whole), _) => Expr::literal(Value::Bigint(whole), Type::Bigint),
+                    (_, Ok(double)) if digits.contains(['.', 'e', 'E']) => {
+                        Expr::literal(Value::Double(double), Type::Double)
+                    }
+                    _ => {
+                        return Err(Error::query(format!(
+                            "{digits} does not fit a BIGINT. Put it in quotes, or add .0."
+                        ))
+                        .at(span));
+                    }
+                }
+            }
             other => return Err(unsupported(format!("The literal {other}")).at(span)),
         };
         Ok(expr.covering(span))
@@ -38,12 +47,20 @@ impl Binder<'_> {
         self.evaluate(&cast, "A literal").map(|_| cast)
     }
 
-    pub(super) fn shift_time(&mut self, time: &ast::Expr, interval: &ast::Interval, back: bool, clause: &mut Clause) -> Result<Expr> {
+    pub(super) fn shift_time(
+        &mut self,
+        time: &ast::Expr,
+        interval: &ast::Interval,
+        back: bool,
+        clause: &mut Clause,
+    ) -> Result<Expr> {
         refuse(&[(interval.last_field.is_some(), "An INTERVAL of several units")])?;
         let (time, mut amount) = (self.expr(time, clause)?, self.expr(&interval.value, clause)?);
         let unit = match (&interval.leading_field, amount.constant().cloned()) {
             (Some(unit), _) => unit.to_string(),
-            (None, Some(Value::String(both))) if let Some((count, unit)) = both.trim().split_once(' ') => {
+            (None, Some(Value::String(ref both)))
+                if let Some((count, unit)) = both.trim().split_once(' ') =>
+            {
                 amount = text(count).covering(amount.span);
                 unit.trim().to_uppercase()
             }
@@ -55,7 +72,8 @@ impl Binder<'_> {
         if back {
             amount = self.call("negative", vec![amount])?;
         }
-        let stays_date = time.ty == Type::Date && matches!(unit, "YEAR" | "QUARTER" | "MONTH" | "WEEK" | "DAY");
+        let stays_date =
+            time.ty == Type::Date && matches!(unit, "YEAR" | "QUARTER" | "MONTH" | "WEEK" | "DAY");
         let shifted = self.call("timestampadd", vec![text(unit), amount, time])?;
         if stays_date { self.coerce(shifted, &Type::Date) } else { Ok(shifted) }
     }
@@ -71,7 +89,10 @@ impl Binder<'_> {
             Op::Literal(value) => Ok(value.clone()),
             Op::Call { call, .. } => {
                 let operand = |argument: &Expr| {
-                    Ok(Operand { array: Value::column(&[self.evaluate(argument, what)?], &argument.ty), constant: true })
+                    Ok(Operand {
+                        array: Value::column(&[self.evaluate(argument, what)?], &argument.ty),
+                        constant: true,
+                    })
                 };
                 let operands = expr.arguments.iter().map(operand).collect::<Result<Vec<_>>>()?;
                 call.apply(&operands, 1).map(|column| Value::at(&column, 0))
@@ -91,7 +112,9 @@ impl Binder<'_> {
 
     pub(super) fn count(&mut self, expr: &ast::Expr, what: &'static str) -> Result<usize> {
         match self.whole(expr, what)? {
-            ..0 => Err(Error::query(format!("{what} cannot be negative.")).at(self.standalone(expr, what)?.span)),
+            ..0 => {
+                Err(Error::query(format!("{what} cannot be negative.")).at(self.standalone(expr, what)?.span))
+            }
             count => Ok(usize::try_from(count).unwrap_or(usize::MAX)),
         }
     }

@@ -19,6 +19,7 @@ use std::sync::Arc;
 
 use sqlparser::ast;
 
+pub use from::LOCAL_KEY;
 pub use scope::{lacks_column, same};
 pub use statement::{Labels, Statement, View, parse};
 pub use text::{quote_name, quote_text, underline};
@@ -41,14 +42,27 @@ pub trait Catalog {
     fn find(&self, name: &str) -> Result<Option<(Definition, Option<String>)>>;
 
     fn names(&self) -> Vec<String>;
+
+    /// False once the rows under this key have proved too many to keep.
+    fn can_keep(&self, key: &str) -> bool;
 }
 
 pub fn plan(view: &View, catalog: &dyn Catalog, context: &Context) -> Result<Query> {
-    let mut binder = Binder { catalog, labels: &view.labels, context, ids: 0, subqueries: Vec::new(), nesting: 0, work: 0, source: None };
+    let mut binder = Binder {
+        catalog,
+        labels: &view.labels,
+        context,
+        ids: 0,
+        subqueries: Vec::new(),
+        nesting: 0,
+        work: 0,
+        source: None,
+    };
     let Bound { plan, scope } = binder.view(view)?;
     let fields = scope.shown().map(|name| Field::new(&name.name, name.var.ty.clone())).collect();
     let columns = scope.shown().map(|name| name.var.clone()).collect();
-    let mut query = Query { plan: plan.select(columns), fields, subqueries: std::mem::take(&mut binder.subqueries) };
+    let mut query =
+        Query { plan: plan.select(columns), fields, subqueries: std::mem::take(&mut binder.subqueries) };
     optimize::optimize(&mut query, &mut binder);
     Ok(query)
 }
@@ -131,7 +145,8 @@ impl Added {
         if self.0.is_empty() {
             return plan;
         }
-        let (added, expressions): (Vec<_>, _) = self.0.into_iter().map(|(var, expr)| (var.clone(), (var.id, expr))).unzip();
+        let (added, expressions): (Vec<_>, _) =
+            self.0.into_iter().map(|(var, expr)| (var.clone(), (var.id, expr))).unzip();
         plan.then(added, |input| Node::Compute { input, expressions })
     }
 }

@@ -4,7 +4,9 @@ use sqlparser::ast;
 
 use super::expression::Clause;
 use super::scope::{Name, Scope};
-use super::{Binder, Bound, CteList, Ctes, MAX_NESTING, MAX_PLAN_DEPTH, View, refuse, too_complex, unsupported};
+use super::{
+    Binder, Bound, CteList, Ctes, MAX_NESTING, MAX_PLAN_DEPTH, View, refuse, too_complex, unsupported,
+};
 use crate::batch::{Batch, Type, Value};
 use crate::error::{Error, Result};
 use crate::plan::{Expr, Node, Plan, SortKey};
@@ -94,12 +96,17 @@ impl Binder<'_> {
     }
 
     fn values(&mut self, values: &ast::Values) -> Result<Bound> {
-        let row = |row: &ast::Parens<Vec<ast::Expr>>| row.content.iter().map(|cell| self.standalone(cell, "VALUES")).collect();
+        let row = |row: &ast::Parens<Vec<ast::Expr>>| {
+            row.content.iter().map(|cell| self.standalone(cell, "VALUES")).collect()
+        };
         let rows = values.rows.iter().map(row).collect::<Result<_>>()?;
         let rows = self.line_up(rows, "row of VALUES")?;
         let (mut scope, mut columns) = (Scope::default(), Vec::new());
         for (at, first) in rows.first().into_iter().flatten().enumerate() {
-            let cells = rows.iter().map(|row| self.evaluate(&row[at], "A cell of VALUES")).collect::<Result<Vec<_>>>()?;
+            let cells = rows
+                .iter()
+                .map(|row| self.evaluate(&row[at], "A cell of VALUES"))
+                .collect::<Result<Vec<_>>>()?;
             columns.push(Value::column(&cells, &first.ty));
             scope.0.push(Name::new(format!("col{}", at + 1), self.var(first.ty.clone())));
         }
@@ -110,22 +117,36 @@ impl Binder<'_> {
     fn line_up(&mut self, rows: Vec<Vec<Expr>>, what: &str) -> Result<Vec<Vec<Expr>>> {
         let width = rows.first().map_or(0, Vec::len);
         if let Some(other) = rows.iter().find(|row| row.len() != width) {
-            return Err(Error::query(format!("One {what} has {width} columns, and another has {}.", other.len())));
+            return Err(Error::query(format!(
+                "One {what} has {width} columns, and another has {}.",
+                other.len()
+            )));
         }
-        let types = (0..width).map(|at| self.common_type(rows.iter().map(|row| &row[at]))).collect::<Result<Vec<_>>>()?;
-        let cast = |row: Vec<Expr>| row.into_iter().zip(&types).map(|(expr, ty)| self.coerce(expr, ty)).collect();
+        let types = (0..width)
+            .map(|at| self.common_type(rows.iter().map(|row| &row[at])))
+            .collect::<Result<Vec<_>>>()?;
+        let cast =
+            |row: Vec<Expr>| row.into_iter().zip(&types).map(|(expr, ty)| self.coerce(expr, ty)).collect();
         rows.into_iter().map(cast).collect()
     }
 
     fn order(&mut self, bound: Bound, order: Option<&ast::OrderBy>, ctes: Ctes) -> Result<Bound> {
-        let outputs: Vec<_> = bound.scope.shown().map(|name| (name.name.clone(), Expr::column(&name.var))).collect();
+        let outputs: Vec<_> =
+            bound.scope.shown().map(|name| (name.name.clone(), Expr::column(&name.var))).collect();
         let keys = self.order_by(order, &outputs, &mut Clause::new("ORDER BY", &bound.scope, ctes))?;
         Ok(Bound { plan: self.sort(bound.plan, keys), scope: bound.scope })
     }
 
-    pub(super) fn order_by(&mut self, order: Option<&ast::OrderBy>, outputs: &[(String, Expr)], clause: &mut Clause) -> Result<Vec<SortKey<Expr>>> {
+    pub(super) fn order_by(
+        &mut self,
+        order: Option<&ast::OrderBy>,
+        outputs: &[(String, Expr)],
+        clause: &mut Clause,
+    ) -> Result<Vec<SortKey<Expr>>> {
         let Some(order) = order else { return Ok(Vec::new()) };
-        let (ast::OrderByKind::Expressions(keys), None) = (&order.kind, &order.interpolate) else { return Err(unsupported(order)) };
+        let (ast::OrderByKind::Expressions(keys), None) = (&order.kind, &order.interpolate) else {
+            return Err(unsupported(order));
+        };
         if let [ast::OrderByExpr { expr: ast::Expr::Identifier(name), options, with_fill: None }] = &keys[..]
             && name.value.eq_ignore_ascii_case("all")
             && !outputs.iter().any(|(output, _)| output.eq_ignore_ascii_case("all"))
@@ -137,18 +158,34 @@ impl Binder<'_> {
     }
 
     /// A number among `keys` stands for one of the `outputs`, if there are any.
-    pub(super) fn sort_keys(&mut self, keys: &[ast::OrderByExpr], outputs: &[(String, Expr)], clause: &mut Clause) -> Result<Vec<SortKey<Expr>>> {
+    pub(super) fn sort_keys(
+        &mut self,
+        keys: &[ast::OrderByExpr],
+        outputs: &[(String, Expr)],
+        clause: &mut Clause,
+    ) -> Result<Vec<SortKey<Expr>>> {
         refuse(&[(keys.iter().any(|key| key.with_fill.is_some()), "WITH FILL")])?;
-        keys.iter().map(|key| sort_key(self.expr_or_ordinal(&key.expr, outputs, clause)?, &key.options)).collect()
+        keys.iter()
+            .map(|key| sort_key(self.expr_or_ordinal(&key.expr, outputs, clause)?, &key.options))
+            .collect()
     }
 
-    pub(super) fn expr_or_ordinal(&mut self, expr: &ast::Expr, outputs: &[(String, Expr)], clause: &mut Clause) -> Result<Expr> {
+    pub(super) fn expr_or_ordinal(
+        &mut self,
+        expr: &ast::Expr,
+        outputs: &[(String, Expr)],
+        clause: &mut Clause,
+    ) -> Result<Expr> {
         let bound = self.expr(expr, clause)?;
-        let (ast::Expr::Value(_), Some(&Value::Bigint(number)), false) = (expr, bound.constant(), outputs.is_empty()) else {
+        let (ast::Expr::Value(_), Some(&Value::Bigint(number)), false) =
+            (expr, bound.constant(), outputs.is_empty())
+        else {
             return Ok(bound);
         };
         let output = usize::try_from(number - 1).ok().and_then(|at| outputs.get(at));
-        let message = || format!("{} {number} is not among the columns, which are 1 to {}.", clause.name, outputs.len());
+        let message = || {
+            format!("{} {number} is not among the columns, which are 1 to {}.", clause.name, outputs.len())
+        };
         output.map(|(_, expr)| expr.clone()).ok_or_else(|| Error::query(message()).at(bound.span))
     }
 
@@ -185,9 +222,14 @@ impl Binder<'_> {
         let Some(first) = names.first() else { return Ok(()) };
         let count = scope.shown().count();
         if count != names.len() {
-            return Err(Error::query(format!("{} names are given for {count} columns.", names.len())).at(self.span(first.span)));
+            return Err(Error::query(format!("{} names are given for {count} columns.", names.len()))
+                .at(self.span(first.span)));
         }
-        scope.0 = scope.shown().zip(names).map(|(old, new)| Name { name: new.value.clone(), ..old.clone() }).collect();
+        scope.0 = scope
+            .shown()
+            .zip(names)
+            .map(|(old, new)| Name { name: new.value.clone(), ..old.clone() })
+            .collect();
         Ok(())
     }
 }

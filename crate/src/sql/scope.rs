@@ -48,16 +48,24 @@ impl Scope {
     /// The column that `table.name`, `name`, or the path of a nested key such as `a.b` stands for.
     pub fn find(&self, parts: &[&str]) -> Result<Option<&Name>> {
         let (whole, rest) = (parts.join("."), parts[1..].join("."));
-        let mut found: Vec<_> = self.0.iter().filter(|name| name.is_of(parts[0]) && same(&name.name, &rest)).collect();
+        let mut found: Vec<_> =
+            self.0.iter().filter(|name| name.is_of(parts[0]) && same(&name.name, &rest)).collect();
         if found.is_empty() {
-            found.extend(self.0.iter().filter(|name| name.sight != Sight::Qualified && same(&name.name, &whole)));
+            found.extend(
+                self.0.iter().filter(|name| name.sight != Sight::Qualified && same(&name.name, &whole)),
+            );
         }
         if found.iter().all(|name| name.var == found[0].var) {
             return Ok(found.first().copied());
         }
-        let mut choices: Vec<_> = found.iter().filter_map(|name| Some(format!("{}.{}", name.table.as_ref()?, name.name))).collect();
+        let mut choices: Vec<_> =
+            found.iter().filter_map(|name| Some(format!("{}.{}", name.table.as_ref()?, name.name))).collect();
         choices.dedup();
-        let advice = if choices.len() > 1 { format!("Write {}.", choices.join(" or ")) } else { "Give them different names with AS.".into() };
+        let advice = if choices.len() > 1 {
+            format!("Write {}.", choices.join(" or "))
+        } else {
+            "Give them different names with AS.".into()
+        };
         Err(Error::query(format!("More than one column is named {whole}. {advice}")))
     }
 

@@ -33,10 +33,22 @@ pub enum Statement {
     Describe(View),
     ShowTables,
     /// `text` is the whole statement, which makes the view again.
-    CreateView { name: String, view: View, text: String, replace: bool, if_not_exists: bool },
-    DropView { name: String, if_exists: bool },
+    CreateView {
+        name: String,
+        view: View,
+        text: String,
+        replace: bool,
+        if_not_exists: bool,
+    },
+    DropView {
+        name: String,
+        if_exists: bool,
+    },
     Cache(String),
-    Uncache { name: String, if_exists: bool },
+    Uncache {
+        name: String,
+        if_exists: bool,
+    },
 }
 
 impl View {
@@ -61,11 +73,18 @@ impl View {
 pub fn parse(text: &str) -> Result<Vec<Statement>> {
     let mut statements = Vec::new();
     for tokens in text::tokens(text)?.split(|token| token.token == Token::SemiColon) {
-        let mut places = tokens.iter().filter(|token| !matches!(token.token, Token::Whitespace(_))).filter_map(|token| text::range(token.span));
+        let mut places = tokens
+            .iter()
+            .filter(|token| !matches!(token.token, Token::Whitespace(_)))
+            .filter_map(|token| text::range(token.span));
         let Some(first) = places.next() else { continue };
         let whole = first.start..places.next_back().map_or(first.end, |last| last.end);
-        let mut parser = Parser::new(&Spark).with_recursion_limit(2 * super::MAX_NESTING).with_tokens_with_locations(tokens.to_vec());
-        let statement = parser.parse_statement().and_then(|statement| parser.expect_token(&Token::EOF).map(|_| statement));
+        let mut parser = Parser::new(&Spark)
+            .with_recursion_limit(2 * super::MAX_NESTING)
+            .with_tokens_with_locations(tokens.to_vec());
+        let statement = parser
+            .parse_statement()
+            .and_then(|statement| parser.expect_token(&Token::EOF).map(|_| statement));
         let statement = statement.map_err(|error| syntax_error(error, tokens, whole.end))?;
         convert(statement, &text[whole], &mut statements).map_err(|error| error.at(Some(first)))?;
     }
@@ -73,11 +92,17 @@ pub fn parse(text: &str) -> Result<Vec<Statement>> {
 }
 
 fn syntax_error(error: ParserError, tokens: &[TokenWithSpan], end: usize) -> Error {
-    let (ParserError::ParserError(message) | ParserError::TokenizerError(message)) = error else { return too_complex() };
+    let (ParserError::ParserError(message) | ParserError::TokenizerError(message)) = error else {
+        return too_complex();
+    };
     let (message, column) = message.rsplit_once(" at Line: 1, Column: ").unwrap_or((&message, ""));
     let token = tokens.iter().find(|token| column.parse() == Ok(token.span.start.column));
-    let message = message.replace("Expected:", "expected").replace("found:", "found").replace("EOF", "the end of the query");
-    Error::query(format!("Syntax error: {message}.")).at(token.map_or(Some(end..end), |token| text::range(token.span)))
+    let message = message
+        .replace("Expected:", "expected")
+        .replace("found:", "found")
+        .replace("EOF", "the end of the query");
+    Error::query(format!("Syntax error: {message}."))
+        .at(token.map_or(Some(end..end), |token| text::range(token.span)))
 }
 
 fn convert(statement: ast::Statement, text: &str, statements: &mut Vec<Statement>) -> Result<()> {
@@ -85,8 +110,13 @@ fn convert(statement: ast::Statement, text: &str, statements: &mut Vec<Statement
     let statement = match statement {
         Ast::Query(query) => Statement::Query(View::new(query)),
         Ast::Explain { describe_alias, statement, analyze, format, options, .. } => {
-            refuse(&[(analyze, "EXPLAIN ANALYZE"), (format.is_some() || options.is_some(), "An option of EXPLAIN")])?;
-            let Ast::Query(query) = *statement else { return Err(unsupported("EXPLAIN of anything but a query")) };
+            refuse(&[
+                (analyze, "EXPLAIN ANALYZE"),
+                (format.is_some() || options.is_some(), "An option of EXPLAIN"),
+            ])?;
+            let Ast::Query(query) = *statement else {
+                return Err(unsupported("EXPLAIN of anything but a query"));
+            };
             match describe_alias {
                 ast::DescribeAlias::Explain => Statement::Explain(View::new(query)),
                 _ => Statement::Describe(View::new(query)),
@@ -94,14 +124,23 @@ fn convert(statement: ast::Statement, text: &str, statements: &mut Vec<Statement
         }
         Ast::ExplainTable { table_name, .. } => Statement::Describe(View::of(&single(&table_name)?.value)?),
         Ast::ShowTables { show_options: options, .. } => {
-            refuse(&[(options.filter_position.is_some() || options.show_in.is_some(), "A filter on SHOW TABLES")])?;
+            refuse(&[(
+                options.filter_position.is_some() || options.show_in.is_some(),
+                "A filter on SHOW TABLES",
+            )])?;
             Statement::ShowTables
         }
         Ast::CreateView(view) => {
-            refuse(&[(view.materialized, "MATERIALIZED VIEW"), (!matches!(view.options, ast::CreateTableOptions::None), "An option of CREATE VIEW")])?;
+            refuse(&[
+                (view.materialized, "MATERIALIZED VIEW"),
+                (!matches!(view.options, ast::CreateTableOptions::None), "An option of CREATE VIEW"),
+            ])?;
             Statement::CreateView {
                 name: single(&view.name)?.value.clone(),
-                view: View { columns: view.columns.into_iter().map(|column| column.name).collect(), ..View::new(view.query) },
+                view: View {
+                    columns: view.columns.into_iter().map(|column| column.name).collect(),
+                    ..View::new(view.query)
+                },
                 text: text.into(),
                 replace: view.or_replace,
                 if_not_exists: view.if_not_exists,
@@ -114,11 +153,19 @@ fn convert(statement: ast::Statement, text: &str, statements: &mut Vec<Statement
             refuse(&[(!options.is_empty(), "An option of CACHE TABLE")])?;
             let name = single(&table_name)?.value.clone();
             if let Some(view) = query.map(View::new) {
-                statements.push(Statement::CreateView { name: name.clone(), view, text: text.into(), replace: true, if_not_exists: false });
+                statements.push(Statement::CreateView {
+                    name: name.clone(),
+                    view,
+                    text: text.into(),
+                    replace: true,
+                    if_not_exists: false,
+                });
             }
             Statement::Cache(name)
         }
-        Ast::UNCache { table_name, if_exists } => Statement::Uncache { name: single(&table_name)?.value.clone(), if_exists },
+        Ast::UNCache { table_name, if_exists } => {
+            Statement::Uncache { name: single(&table_name)?.value.clone(), if_exists }
+        }
         _ => {
             let opening = text.split_whitespace().take(2).collect::<Vec<_>>().join(" ").to_uppercase();
             let advice = "Every file or folder is a table already, and CREATE TEMPORARY VIEW names a query.";
@@ -133,6 +180,8 @@ fn convert(statement: ast::Statement, text: &str, statements: &mut Vec<Statement
 pub(super) fn single(name: &ast::ObjectName) -> Result<&ast::Ident> {
     match &name.0[..] {
         [ast::ObjectNamePart::Identifier(name)] => Ok(name),
-        _ => Err(Error::query(format!("There are no databases, so {name} names nothing. A name with a dot needs `backticks`."))),
+        _ => Err(Error::query(format!(
+            "There are no databases, so {name} names nothing. A name with a dot needs `backticks`."
+        ))),
     }
 }

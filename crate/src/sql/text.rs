@@ -29,24 +29,30 @@ pub fn tokens(text: &str) -> Result<Vec<TokenWithSpan>> {
         return Err(Error::query("A query may be at most 1 MB long."));
     }
     let mut cursor = Cursor { rest: text.chars(), length: text.len(), location: Location::new(1, 1) };
-    let raw = Tokenizer::new(&Spark, text).with_unescape(false).tokenize_with_location().map_err(|error| {
-        let start = cursor.seek(error.location);
-        Error::query(format!("{}.", error.message)).at(Some(start..start))
-    })?;
+    let raw =
+        Tokenizer::new(&Spark, text).with_unescape(false).tokenize_with_location().map_err(|error| {
+            let start = cursor.seek(error.location);
+            Error::query(format!("{}.", error.message)).at(Some(start..start))
+        })?;
     let mut tokens: Vec<TokenWithSpan> = Vec::new();
     for TokenWithSpan { token, span } in raw {
         let (mut start, end) = (cursor.seek(span.start), cursor.seek(span.end));
         let token = match token {
             Token::SingleQuotedString(body) | Token::DoubleQuotedString(body) => {
-                let is_raw = |last: &mut TokenWithSpan| range(last.span).is_some_and(|at| matches!(&text[at], "r" | "R"));
+                let is_raw = |last: &mut TokenWithSpan| {
+                    range(last.span).is_some_and(|at| matches!(&text[at], "r" | "R"))
+                };
                 let raw = tokens.pop_if(is_raw).is_some();
                 let body = if raw { body } else { unescape(&body, text.as_bytes()[start] as char) };
                 start -= usize::from(raw);
                 Token::SingleQuotedString(body)
             }
-            Token::Word(word) if word.quote_style.is_some() => Token::make_word(&word.value.replace("``", "`"), Some('`')),
+            Token::Word(word) if word.quote_style.is_some() => {
+                Token::make_word(&word.value.replace("``", "`"), Some('`'))
+            }
             Token::Char(c) if !c.is_ascii() => {
-                let advice = "Outside quotes, SQL takes ASCII punctuation; a name that holds this needs `backticks`.";
+                let advice =
+                    "Outside quotes, SQL takes ASCII punctuation; a name that holds this needs `backticks`.";
                 return Err(Error::query(format!("Unexpected {c}. {advice}")).at(Some(start..end)));
             }
             token => token,
@@ -112,7 +118,8 @@ fn unescape(body: &str, quote: char) -> String {
     while let Some(c) = chars.next() {
         let rest = chars.as_str();
         let number = |digits: Range<usize>, radix| {
-            let digits = rest.get(digits).filter(|digits| digits.chars().all(|digit| digit.is_digit(radix)))?;
+            let digits =
+                rest.get(digits).filter(|digits| digits.chars().all(|digit| digit.is_digit(radix)))?;
             u32::from_str_radix(digits, radix).ok()
         };
         let code = match rest.as_bytes().first().filter(|_| c == '\\') {
@@ -163,7 +170,7 @@ pub fn underline(mut error: Error, text: &str) -> Error {
     let [fault, after] = [fault, after].map(|part| part.chars().take(CONTEXT).collect::<String>());
     let width = unicode_width::UnicodeWidthStr::width;
     let shown = format!("{before}{fault}{after}").replace('\t', " ");
-    let marks = " ".repeat(width(&*before)) + &"^".repeat(width(&*fault).max(1));
+    let marks = " ".repeat(width(before.as_str())) + &"^".repeat(width(fault.as_str()).max(1));
     error.message = format!("{}\n  {shown}\n  {marks}", error.message);
     error
 }

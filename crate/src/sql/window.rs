@@ -25,14 +25,24 @@ pub struct Window {
 impl Window {
     fn has_keys_of(&self, other: &Self) -> bool {
         let keys = self.partition.len() + self.order.len();
-        self.partition == other.partition && self.order == other.order && self.inputs[..keys] == other.inputs[..keys]
+        self.partition == other.partition
+            && self.order == other.order
+            && self.inputs[..keys] == other.inputs[..keys]
     }
 }
 
 impl Binder<'_> {
-    pub(super) fn window_function(&mut self, written: &Written, over: &ast::WindowType, clause: &mut Clause) -> Result<Expr> {
+    pub(super) fn window_function(
+        &mut self,
+        written: &Written,
+        over: &ast::WindowType,
+        clause: &mut Clause,
+    ) -> Result<Expr> {
         let Some(found) = &clause.found else {
-            return Err(Error::query(format!("A window function cannot stand in {}. Select it in a subquery first.", clause.name)));
+            return Err(Error::query(format!(
+                "A window function cannot stand in {}. Select it in a subquery first.",
+                clause.name
+            )));
         };
         let spec = resolve(over, found.definitions)?;
         let aliases_first = std::mem::take(&mut clause.aliases_first);
@@ -59,9 +69,16 @@ impl Binder<'_> {
         let function = function.map(place);
         let window = Window { column: self.var(ty), inputs, partition, order, function };
         let found = clause.found.get_or_insert_default();
-        let exploded = |id| found.generator.iter().flat_map(|generator| generator.columns()).any(|column| column.id == id);
-        refuse(&[(window.inputs.iter().flat_map(Expr::ids).any(exploded), "A window over an explode of the same SELECT")])?;
-        let is_same = |known: &&Window| known.has_keys_of(&window) && known.function == window.function && known.inputs == window.inputs;
+        let exploded = |id| {
+            found.generator.iter().flat_map(|generator| generator.columns()).any(|column| column.id == id)
+        };
+        refuse(&[(
+            window.inputs.iter().flat_map(Expr::ids).any(exploded),
+            "A window over an explode of the same SELECT",
+        )])?;
+        let is_same = |known: &&Window| {
+            known.has_keys_of(&window) && known.function == window.function && known.inputs == window.inputs
+        };
         if let Some(known) = found.windows.iter().find(is_same) {
             return Ok(Expr::column(&known.column));
         }
@@ -82,7 +99,9 @@ impl Binder<'_> {
             (name @ ("lag" | "lead"), [value, rest @ ..]) if rest.len() <= 2 => {
                 let value = self.expr(value, clause)?;
                 let offset = rest.first().map_or(Ok(1), |offset| self.whole(offset, "The offset"))?;
-                let default = rest.get(1).map_or(Ok(Expr::literal(Value::Null, Type::Null)), |default| self.expr(default, clause))?;
+                let default = rest.get(1).map_or(Ok(Expr::literal(Value::Null, Type::Null)), |default| {
+                    self.expr(default, clause)
+                })?;
                 let ty = self.common_type([&value, &default])?;
                 let (value, default) = (self.coerce(value, &ty)?, self.coerce(default, &ty)?);
                 let offset = if name == "lag" { offset.saturating_neg() } else { offset };
@@ -107,12 +126,16 @@ impl Binder<'_> {
             CurrentRow => Ok(Some(0)),
             Preceding(None) | Following(None) => Ok(None),
             _ if peers => Err(unsupported("A RANGE frame with an offset")),
-            Preceding(Some(rows)) => self.whole(rows, "A frame's bound").map(|rows| Some(rows.saturating_neg())),
+            Preceding(Some(rows)) => {
+                self.whole(rows, "A frame's bound").map(|rows| Some(rows.saturating_neg()))
+            }
             Following(Some(rows)) => self.whole(rows, "A frame's bound").map(Some),
         };
         let bounds = (&frame.start_bound, frame.end_bound.as_ref().unwrap_or(&CurrentRow));
         let (start, end) = (offset(bounds.0)?, offset(bounds.1)?);
-        if matches!(bounds, (Following(None), _) | (_, Preceding(None))) || start.zip(end).is_some_and(|(start, end)| start > end) {
+        if matches!(bounds, (Following(None), _) | (_, Preceding(None)))
+            || start.zip(end).is_some_and(|(start, end)| start > end)
+        {
             return Err(Error::query("This frame ends before it starts."));
         }
         Ok(Frame { start, end, peers })
@@ -123,7 +146,8 @@ impl Binder<'_> {
         while !windows.is_empty() {
             let first = windows.remove(0);
             let is_ready = |window: &Window| window.inputs.iter().flat_map(Expr::ids).all(|id| plan.has(id));
-            let mut together: Vec<_> = windows.extract_if(.., |window| window.has_keys_of(&first) && is_ready(window)).collect();
+            let mut together: Vec<_> =
+                windows.extract_if(.., |window| window.has_keys_of(&first) && is_ready(window)).collect();
             together.insert(0, first);
             let columns;
             (plan, columns) = self.compute(plan, together.iter().flat_map(|window| window.inputs.clone()));
@@ -134,14 +158,22 @@ impl Binder<'_> {
                 functions.push((window.column.clone(), window.function.map(|&at| rest[at].clone())));
                 rest = &rest[window.inputs.len()..];
             }
-            plan = plan.then(together.into_iter().map(|window| window.column), |input| Node::Window { input, partition, order, functions });
+            plan = plan.then(together.into_iter().map(|window| window.column), |input| Node::Window {
+                input,
+                partition,
+                order,
+                functions,
+            });
         }
         plan
     }
 }
 
 /// A window's definition, which may be a name for an earlier one.
-fn resolve<'q>(over: &'q ast::WindowType, mut definitions: &'q [ast::NamedWindowDefinition]) -> Result<&'q ast::WindowSpec> {
+fn resolve<'q>(
+    over: &'q ast::WindowType,
+    mut definitions: &'q [ast::NamedWindowDefinition],
+) -> Result<&'q ast::WindowSpec> {
     let mut name = match over {
         ast::WindowType::WindowSpec(spec) => return unextended(spec),
         ast::WindowType::NamedWindow(name) => name,

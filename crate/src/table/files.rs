@@ -128,6 +128,10 @@ impl Table for Files {
         self.format.name()
     }
 
+    fn size(&self) -> u64 {
+        self.items.iter().map(|item| item.size).sum()
+    }
+
     fn is_settled(&self, columns: &[usize]) -> bool {
         let knowledge = lock(&self.knowledge);
         let is_settled = |column: &usize| {

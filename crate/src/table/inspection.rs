@@ -67,7 +67,7 @@ impl Files {
             columns: columns.into_iter().map(|column| column.field).collect(),
             files: entries.take(LISTED_FILES).collect(),
             file_count: self.items.len(),
-            bytes: self.items.iter().map(|item| item.size).sum(),
+            bytes: self.size(),
             notes: reading.notes,
             warnings: reading.warnings,
             rows: Batch::concat(&batches, &types)?,

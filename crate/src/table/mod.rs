@@ -4,6 +4,7 @@ mod feed;
 mod files;
 mod hive;
 mod inspection;
+mod rows;
 mod sample;
 mod scan;
 mod sorting;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 pub use files::Files;
 pub use inspection::Inspection;
+pub use rows::{Numbered, Rows};
 use serde::Serialize;
 pub use sorting::{Sorted, sort_into_tables};
 
@@ -35,6 +37,9 @@ pub trait Table: Send + Sync {
 
     /// The name of the format, such as `tv`.
     fn format(&self) -> &str;
+
+    /// Its bytes as stored.
+    fn size(&self) -> u64;
 
     /// Whether a scan of these columns can no longer fail with `Code::Replan`: their types are fixed by the
     /// format, or a whole scan has borne them out.

@@ -34,7 +34,8 @@ impl Accumulator for Collect {
     fn update(&mut self, rows: Rows) {
         // Nulls go to group 0, and the real groups one further up.
         let present = not_null(&rows.columns[0]);
-        let ids = rows.ids.iter().zip(&present).map(|(id, present)| if present { id + 1 } else { 0 }).collect();
+        let ids =
+            rows.ids.iter().zip(&present).map(|(id, present)| if present { id + 1 } else { 0 }).collect();
         self.parts.push((rows.position, (batch::compact(&rows.columns[0]), ids)));
     }
 
@@ -51,7 +52,9 @@ impl Accumulator for Collect {
         let (mut rows, starts) = sort_by_group(&ids.concat(), groups + 1);
         rows.drain(..starts[1] as usize);
         let values = batch::plain(&batch::take(&batch::concat(&columns, &self.ty)?, &rows.into())?);
-        let offsets = OffsetBuffer::<i32>::from_lengths(starts[1..].windows(2).map(|ends| (ends[1] - ends[0]) as usize));
+        let offsets = OffsetBuffer::<i32>::from_lengths(
+            starts[1..].windows(2).map(|ends| (ends[1] - ends[0]) as usize),
+        );
         let AggregateKind::Percentile(fraction) = self.kind else {
             let field = Arc::new(Field::new_list_field(self.ty.arrow(), true));
             return Ok(Arc::new(ListArray::new(field, offsets, values, None)));
@@ -68,7 +71,9 @@ fn percentile(values: &mut [f64], fraction: f64) -> Option<f64> {
     let order = |a: &f64, b: &f64| a.partial_cmp(b).unwrap_or(a.is_nan().cmp(&b.is_nan()));
     let (_, &mut low, above) = values.select_nth_unstable_by(place as usize, order);
     Some(match above.iter().copied().min_by(order) {
-        Some(high) if place.fract() > 0.0 && high != low => (place.ceil() - place) * low + place.fract() * high,
+        Some(high) if place.fract() > 0.0 && high != low => {
+            (place.ceil() - place) * low + place.fract() * high
+        }
         _ => low,
     })
 }

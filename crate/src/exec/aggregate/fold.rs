@@ -59,16 +59,24 @@ pub(super) fn slide(
     columns: &[ArrayRef],
     frames: &[Range<u32>],
 ) -> Option<Result<ArrayRef>> {
-    fn run<F: Fold>(kind: AggregateKind, returns: &Type, columns: &[ArrayRef], frames: &[Range<u32>]) -> Result<ArrayRef> {
+    fn run<F: Fold>(
+        kind: AggregateKind,
+        returns: &Type,
+        columns: &[ArrayRef],
+        frames: &[Range<u32>],
+    ) -> Result<ArrayRef> {
         let (state, nulls) = (F::rows(columns), nulls(columns));
-        let state = |row| if nulls.as_ref().is_some_and(|nulls| nulls.is_null(row)) { F::EMPTY } else { state(row) };
+        let state =
+            |row| if nulls.as_ref().is_some_and(|nulls| nulls.is_null(row)) { F::EMPTY } else { state(row) };
         F::finish(super::sliding::sums(frames, F::EMPTY, state, F::add), kind, returns)
     }
     with_fold!(aggregate, run(aggregate.kind, returns, columns, frames))
 }
 
 fn nulls(columns: &[ArrayRef]) -> Option<NullBuffer> {
-    columns.iter().fold(None, |nulls, column| NullBuffer::union(nulls.as_ref(), column.logical_nulls().as_ref()))
+    columns
+        .iter()
+        .fold(None, |nulls, column| NullBuffer::union(nulls.as_ref(), column.logical_nulls().as_ref()))
 }
 
 struct Folded<F> {
@@ -157,7 +165,9 @@ impl Fold for WholeSum {
             return Ok(Arc::new(Float64Array::new(means.collect(), nulls)));
         }
         if let Some(sum) = states.iter().map(|state| state.sum).find(|&sum| i64::try_from(sum).is_err()) {
-            return Err(Error::value(format!("The sum {sum} overflows BIGINT. Cast the column to DOUBLE first.")));
+            return Err(Error::value(format!(
+                "The sum {sum} overflows BIGINT. Cast the column to DOUBLE first."
+            )));
         }
         Ok(Arc::new(Int64Array::new(states.iter().map(|state| state.sum as i64).collect(), nulls)))
     }
@@ -212,7 +222,12 @@ impl Fold for Moments {
         let shift = Precise::from(other.origin) + Precise::from(-self.origin);
         let sum = other.sum + shift * other.count.into();
         let squares = other.squares + shift * (other.sum + sum);
-        Self { count: self.count + other.count, origin: self.origin, sum: self.sum + sum, squares: self.squares + squares }
+        Self {
+            count: self.count + other.count,
+            origin: self.origin,
+            sum: self.sum + sum,
+            squares: self.squares + squares,
+        }
     }
 
     fn finish(states: Vec<Self>, kind: AggregateKind, _: &Type) -> Result<ArrayRef> {
@@ -220,7 +235,11 @@ impl Fold for Moments {
         let values = states.iter().map(|state| {
             let spread = state.squares * state.count.into() + state.sum * state.sum * (-1.0).into();
             let variance = spread.value().abs() / (state.count * (state.count - lost));
-            if matches!(kind, AggregateKind::Variance { root: true, .. }) { variance.sqrt() } else { variance }
+            if matches!(kind, AggregateKind::Variance { root: true, .. }) {
+                variance.sqrt()
+            } else {
+                variance
+            }
         });
         Ok(Arc::new(Float64Array::new(values.collect(), present(&states, |state| state.count > lost))))
     }
@@ -246,6 +265,10 @@ impl<const GREATEST: bool> Fold for Extreme<GREATEST> {
     }
 
     fn finish(states: Vec<Self>, _: AggregateKind, returns: &Type) -> Result<ArrayRef> {
-        Ok(from_words(states.iter().map(|state| state.word).collect(), present(&states, |state| state.seen), returns))
+        Ok(from_words(
+            states.iter().map(|state| state.word).collect(),
+            present(&states, |state| state.seen),
+            returns,
+        ))
     }
 }

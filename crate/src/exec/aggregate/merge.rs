@@ -43,7 +43,8 @@ pub fn merge(threads: Vec<Firsts>, types: &[Type], job: &Job) -> Result<(Batch, 
         numbers.par_iter_mut().for_each(|row| *row = index.original(*row as usize));
         drop(index);
         job.check()?;
-        keys = keys.filter(&BooleanBuffer::collect_bool(keys.rows, |row| numbers[row] as usize == row).into())?;
+        keys =
+            keys.filter(&BooleanBuffer::collect_bool(keys.rows, |row| numbers[row] as usize == row).into())?;
         let mut count = 0;
         for row in 0..numbers.len() {
             let original = numbers[row] as usize;

@@ -106,7 +106,12 @@ impl Partial {
         for (state, spec) in self.states.iter_mut().zip(&self.spec.aggregates) {
             let mut arguments = batch.select(&spec.arguments);
             if !spec.aggregate.distinct {
-                state.accumulator.update(Rows { ids: ids.values(), groups, columns: &arguments.columns, position });
+                state.accumulator.update(Rows {
+                    ids: ids.values(),
+                    groups,
+                    columns: &arguments.columns,
+                    position,
+                });
                 continue;
             }
             arguments.columns.insert(0, Arc::new(ids.clone()));
@@ -127,7 +132,9 @@ impl Partial {
         self.groups.clear();
         let mut result = self.update(Position::default(), batch)?;
         for (state, spec) in self.states.iter_mut().zip(&self.spec.aggregates) {
-            result.columns.push(std::mem::replace(&mut state.accumulator, spec.accumulator()).finish(result.rows)?);
+            result
+                .columns
+                .push(std::mem::replace(&mut state.accumulator, spec.accumulator()).finish(result.rows)?);
         }
         Ok(result)
     }
@@ -146,7 +153,10 @@ fn finish(spec: &Spec, partials: Vec<Partial>, job: &Job) -> Result<Batch> {
     let mut states: Vec<Vec<_>> = spec.aggregates.iter().map(|_| Vec::new()).collect();
     for partial in partials {
         keys.push(partial.keys);
-        states.iter_mut().zip(partial.states).for_each(|(all, state)| all.push((state.accumulator, state.pairs)));
+        states
+            .iter_mut()
+            .zip(partial.states)
+            .for_each(|(all, state)| all.push((state.accumulator, state.pairs)));
     }
     let (mut result, renumberings) = merge::merge(keys, &spec.key_types, job)?;
     // Without keys there is one row, even of no input.

@@ -25,7 +25,9 @@ struct Rule {
 impl Rule {
     fn of(kind: AggregateKind) -> Self {
         match kind {
-            AggregateKind::Edge { last, ignore_nulls } => Self { better: None, later_wins: last, skips_nulls: ignore_nulls },
+            AggregateKind::Edge { last, ignore_nulls } => {
+                Self { better: None, later_wins: last, skips_nulls: ignore_nulls }
+            }
             _ => {
                 let greatest = kind == AggregateKind::Extreme { greatest: true };
                 let better = Some(if greatest { Ordering::Greater } else { Ordering::Less });
@@ -53,10 +55,19 @@ impl Rule {
     }
 }
 
-pub(super) fn slide(kind: AggregateKind, columns: &[ArrayRef], frames: &[Range<u32>]) -> Option<Result<ArrayRef>> {
+pub(super) fn slide(
+    kind: AggregateKind,
+    columns: &[ArrayRef],
+    frames: &[Range<u32>],
+) -> Option<Result<ArrayRef>> {
     matches!(kind, AggregateKind::Extreme { .. } | AggregateKind::Edge { .. }).then(|| {
         let (rule, key) = (Rule::of(kind), Key::new(&columns[columns.len() - 1]));
-        let rows = super::sliding::sums(frames, None, |row| rule.candidate(&key, row), |a, b| rule.winner(&key, a, b));
+        let rows = super::sliding::sums(
+            frames,
+            None,
+            |row| rule.candidate(&key, row),
+            |a, b| rule.winner(&key, a, b),
+        );
         batch::take(&columns[0], &rows.into())
     })
 }
@@ -83,7 +94,9 @@ impl Pick {
 
     fn offer(&mut self, id: u32, choice: Choice) {
         let best = &mut self.best[id as usize];
-        let wins = |best: &Choice| self.rule.wins(choice.position >= best.position, || compare_values(&choice.key, &best.key));
+        let wins = |best: &Choice| {
+            self.rule.wins(choice.position >= best.position, || compare_values(&choice.key, &best.key))
+        };
         if best.as_ref().is_none_or(wins) {
             *best = Some(choice);
         }
@@ -117,7 +130,8 @@ impl Accumulator for Pick {
 
     fn finish(mut self: Box<Self>, groups: usize) -> Result<ArrayRef> {
         self.best.resize(groups, None);
-        let values: Vec<_> = self.best.into_iter().map(|best| best.map_or(Value::Null, |best| best.value)).collect();
+        let values: Vec<_> =
+            self.best.into_iter().map(|best| best.map_or(Value::Null, |best| best.value)).collect();
         Ok(Value::column(&values, &self.returns))
     }
 }

@@ -22,7 +22,10 @@ pub fn over_frames(
     job: &Job,
 ) -> Result<ArrayRef> {
     let columns = &arguments.columns;
-    let slid = || fold::slide(aggregate, returns, columns, frames).or_else(|| pick::slide(aggregate.kind, columns, frames));
+    let slid = || {
+        fold::slide(aggregate, returns, columns, frames)
+            .or_else(|| pick::slide(aggregate.kind, columns, frames))
+    };
     if let Some(result) = (!aggregate.distinct).then(slid).flatten() {
         return result;
     }
@@ -31,7 +34,11 @@ pub fn over_frames(
     job.reserve_rows(runs.iter().fold(0, |rows: usize, run| rows.saturating_add(run[0].len())), 48)?;
     let rows: Vec<_> = runs.iter().flat_map(|run| run[0].clone()).collect();
     let repeated = |times: fn(&[Range<u32>]) -> usize| -> UInt32Array {
-        runs.iter().zip(0..).flat_map(|(run, id)| std::iter::repeat_n(id, times(run))).collect::<Vec<_>>().into()
+        runs.iter()
+            .zip(0..)
+            .flat_map(|(run, id)| std::iter::repeat_n(id, times(run)))
+            .collect::<Vec<_>>()
+            .into()
     };
     let (mut ids, mut spread) = (repeated(|run| run[0].len()), arguments.take(&rows.into())?);
     if aggregate.distinct {
@@ -42,7 +49,12 @@ pub fn over_frames(
         spread = spread.take(&firsts.into())?;
     }
     let mut state = accumulator(aggregate, returns);
-    state.update(Rows { ids: ids.values(), groups: runs.len(), columns: &spread.columns, position: Default::default() });
+    state.update(Rows {
+        ids: ids.values(),
+        groups: runs.len(),
+        columns: &spread.columns,
+        position: Default::default(),
+    });
     batch::take(&state.finish(runs.len())?, &repeated(<[_]>::len))
 }
 

@@ -33,13 +33,18 @@ impl Partitions<'_> {
             WindowFunction::DenseRank => {
                 let (peers, mut rank) = (self.peers(), 0);
                 self.each(|row, partition| {
-                    rank = if row == partition.start { 1 } else { rank + i64::from(peers[row as usize].start == row) };
+                    rank = if row == partition.start {
+                        1
+                    } else {
+                        rank + i64::from(peers[row as usize].start == row)
+                    };
                     rank
                 })
             }
             WindowFunction::Ntile(tiles) => self.each(|row, partition| {
                 // The first tiles are a row larger than the rest.
-                let (at, size, larger) = ((row - partition.start) as usize, partition.len() / tiles, partition.len() % tiles);
+                let (at, size, larger) =
+                    ((row - partition.start) as usize, partition.len() / tiles, partition.len() % tiles);
                 1 + if at < larger * (size + 1) { at / (size + 1) } else { (at - larger) / size } as i64
             }),
             WindowFunction::Shift { value, offset, default } => {
@@ -88,7 +93,8 @@ impl Partitions<'_> {
         self.each(|row, partition| {
             let current = peers.as_ref().map_or(row..row + 1, |peers| peers[row as usize].clone());
             let moved = |from: u32, by: i64| {
-                i64::from(from).saturating_add(by).max(partition.start.into()).min(partition.end.into()) as u32
+                i64::from(from).saturating_add(by).max(partition.start.into()).min(partition.end.into())
+                    as u32
             };
             let start = frame.start.map_or(partition.start, |by| moved(current.start, by));
             start..frame.end.map_or(partition.end, |by| moved(current.end, by)).max(start)

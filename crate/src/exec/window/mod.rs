@@ -59,7 +59,8 @@ pub fn compile<'a>(
 impl Window<'_> {
     fn apply(&self, batch: &Batch, groups: &mut Groups, emit: Emit) -> Result<()> {
         groups.clear();
-        let (mut rows, starts) = sort_by_group(&groups.number(&batch.select(&self.partition)).ids, groups.count());
+        let (mut rows, starts) =
+            sort_by_group(&groups.number(&batch.select(&self.partition)).ids, groups.count());
         let sorter = Sorter::new(batch, &self.order, None);
         let mut rest = &starts[..];
         while rest.len() > 1 {
@@ -80,7 +81,8 @@ impl Window<'_> {
             Some(&first) if in_place => batch.slice(first as usize, rows.len()),
             _ => batch.take(&rows.to_vec().into())?,
         };
-        let partitions = Partitions { job: self.job, batch: &sorted, columns: &self.columns, order: &self.order, starts };
+        let partitions =
+            Partitions { job: self.job, batch: &sorted, columns: &self.columns, order: &self.order, starts };
         let mut result = sorted.clone();
         for (returns, function) in &self.functions {
             result.columns.push(partitions.compute(function, returns)?);

@@ -6,7 +6,8 @@ use crate::plan::{Expr, Id, Node, Plan, Var};
 
 fn prune(plan: &mut Plan, needed: &HashSet<Id>) {
     let mut seen = HashSet::new();
-    let kept: Vec<_> = plan.columns.iter().map(|column| needed.contains(&column.id) && seen.insert(column.id)).collect();
+    let kept: Vec<_> =
+        plan.columns.iter().map(|column| needed.contains(&column.id) && seen.insert(column.id)).collect();
     match &mut *plan.node {
         Node::Range { .. } => return,
         Node::Scan { indices, .. } => retain(indices, &kept),
@@ -35,7 +36,11 @@ pub fn prune_below(plan: &mut Plan) {
         Node::Explode { array, .. } => needed.extend([array.id]),
         Node::Aggregate { keys, aggregates, .. } => {
             aggregates.retain(|(column, _)| needed.contains(&column.id));
-            needed.extend(ids(keys).into_iter().chain(aggregates.iter().flat_map(|(_, aggregate)| ids(&aggregate.arguments))));
+            needed.extend(
+                ids(keys)
+                    .into_iter()
+                    .chain(aggregates.iter().flat_map(|(_, aggregate)| ids(&aggregate.arguments))),
+            );
         }
         Node::Window { partition, order, functions, .. } => {
             functions.retain(|(column, _)| needed.contains(&column.id));

@@ -15,7 +15,9 @@ pub fn push(mut plan: Plan, mut conditions: Vec<Expr>, binder: &mut Binder) -> P
             conditions = push_into_join(join, conditions, binder);
             return Expr::all(conditions).into_iter().fold(plan, Plan::filter);
         }
-        Node::Compute { input, .. } | Node::Explode { input, .. } | Node::Sort { input, limit: None, .. } => input.columns.clone(),
+        Node::Compute { input, .. } | Node::Explode { input, .. } | Node::Sort { input, limit: None, .. } => {
+            input.columns.clone()
+        }
         Node::Aggregate { keys, .. } | Node::Window { partition: keys, .. } => keys.clone(),
         _ => Vec::new(),
     };
@@ -51,7 +53,9 @@ fn push_into_join(join: &mut Join, above: Vec<Expr>, binder: &mut Binder) -> Vec
         match (side_of(&condition), &condition.op, &condition.arguments[..]) {
             (Some(side), ..) if !keeps[side] => filters[side].push(condition),
             (None, Op::Call { label, .. }, [a, b])
-                if label == "=" && a.ty == b.ty && let (Some(side), Some(_)) = (side_of(a), side_of(b)) =>
+                if label == "="
+                    && a.ty == b.ty
+                    && let (Some(side), Some(_)) = (side_of(a), side_of(b)) =>
             {
                 keys[side].push(a.clone());
                 keys[1 - side].push(b.clone());
@@ -86,7 +90,9 @@ fn size(plan: &Plan) -> u64 {
         Node::Scan { table, .. } => table.size(),
         Node::Range { count, .. } => (*count as u64).saturating_mul(8),
         Node::Aggregate { .. } => below() / 16,
-        Node::Limit { limit: Some(rows), .. } | Node::Sort { limit: Some(rows), .. } => below().min((*rows as u64).saturating_mul(64)),
+        Node::Limit { limit: Some(rows), .. } | Node::Sort { limit: Some(rows), .. } => {
+            below().min((*rows as u64).saturating_mul(64))
+        }
         _ => below(),
     })
 }

@@ -13,7 +13,9 @@ pub fn optimize(query: &mut Query, binder: &mut Binder) {
     let mut uses = HashMap::new();
     query.walk(&mut |plan| match &*plan.node {
         // What lies below is computed once, however often this is used.
-        Node::Shared { key, input } => *uses.entry(key.clone()).and_modify(|uses| *uses += 1).or_insert(1) == 1 || streams(input),
+        Node::Shared { key, input } => {
+            *uses.entry(key.clone()).and_modify(|uses| *uses += 1).or_insert(1) == 1 || streams(input)
+        }
         _ => true,
     });
     for plan in query.subqueries.iter_mut().chain([&mut query.plan]) {
@@ -38,7 +40,7 @@ fn unshare(plan: &mut Plan, uses: &HashMap<String, usize>) {
 fn streams(plan: &Plan) -> bool {
     match &*plan.node {
         Node::Aggregate { .. } | Node::Window { .. } | Node::Sort { .. } | Node::Join(_) => false,
-        Node::Shared { key, .. } if !key.starts_with(LOCAL_KEY) => true,
+        Node::Shared { .. } => true,
         node => node.inputs().into_iter().all(streams),
     }
 }

@@ -1,0 +1,112 @@
+//! Recipes become queries.
+
+use std::sync::Arc;
+
+use super::catalog::VIEWING;
+use super::run::Task;
+use super::{Analyzer, Report, Sink};
+use crate::error::{Error, Result};
+use crate::job::Job;
+use crate::recipe::{self, Rendered, Rule};
+use crate::sql::View;
+use crate::table::Table;
+
+/// A view that recipes share, which queries can use by name.
+pub struct Prepared {
+    pub view: Arc<View>,
+    pub key: String,
+    pub table: String,
+}
+
+impl Prepared {
+    fn viewing(rendered: &Rendered) -> Result<Option<Self>> {
+        let Some((_, text)) = rendered.views.iter().find(|(name, _)| name == VIEWING) else {
+            return Ok(None);
+        };
+        Ok(Some(Self {
+            view: Arc::new(labelled(text, &rendered.rules)?),
+            key: text.clone(),
+            table: rendered.table.clone(),
+        }))
+    }
+
+    pub fn default_viewing(table: &str) -> Result<Option<Self>> {
+        Self::viewing(&recipe::render("tv-programmes", &[("table".into(), table.into())], None)?)
+    }
+}
+
+fn labelled(text: &str, rules: &[Rule]) -> Result<View> {
+    let mut view = View::parse(text)?;
+    let steps = rules
+        .iter()
+        .flat_map(|rule| [&rule.after, &rule.name].map(|step| (step.clone(), rule.measure.clone())));
+    view.labels.tallies.extend(steps);
+    Ok(view)
+}
+
+impl Analyzer {
+    /// The names of the recipes that are made for a table's format.
+    pub fn fitting_recipes(&self, table: &str) -> Vec<&'static str> {
+        let fits =
+            |recipe: &&recipe::Recipe| self.table(table).is_some_and(|table| table.format() == recipe.format);
+        recipe::list().iter().filter(fits).map(|recipe| recipe.name).collect()
+    }
+
+    /// A recipe as one Spark SQL query.
+    pub fn recipe_sql(&self, name: &str, parameters: &[(String, String)], job: &Arc<Job>) -> Result<String> {
+        Ok(self.render(name, parameters, job)?.0.sql)
+    }
+
+    /// The recipe, and its table if that has to be read in another way than usual.
+    pub fn render(
+        &self,
+        name: &str,
+        parameters: &[(String, String)],
+        job: &Arc<Job>,
+    ) -> Result<(Rendered, Option<Arc<dyn Table>>)> {
+        let Rendered { table, read, .. } = recipe::render(name, parameters, None)?;
+        let reread = self.table(&table).map(|files| files.read_as(&read, job)).transpose()?.flatten();
+        let (query, _) =
+            self.catalog.plan(&View::of(&table)?, reread.clone().map(|files| (&*table, files)), false, job);
+        let columns = query.map_err(Error::unplaced)?.fields.into_iter().map(|field| field.name).collect();
+        Ok((recipe::render(name, parameters, Some(columns))?, reread))
+    }
+
+    pub(super) fn run_recipe(
+        &mut self,
+        name: &str,
+        parameters: &[(String, String)],
+        job: &Arc<Job>,
+        sink: &mut dyn Sink,
+    ) -> Result<Report> {
+        // Made anew for each attempt, since a scan may find more columns.
+        let task = |analyzer: &mut Self| {
+            let (rendered, reread) = analyzer.render(name, parameters, job)?;
+            let mut view = labelled(&rendered.sql, &rendered.rules)?;
+            if let Some(viewing) = Prepared::viewing(&rendered)? {
+                let earlier = analyzer.catalog.viewing.take().filter(|earlier| earlier.key != viewing.key);
+                earlier.map(|earlier| analyzer.catalog.kept.remove(&earlier.key));
+                analyzer.catalog.viewing = Some(Arc::new(viewing));
+            }
+            if let Some(rule) = &rendered.dropped {
+                let rules: Vec<_> = rendered.rules.iter().map(|rule| &*rule.name).collect();
+                let wrong = || {
+                    Error::usage(format!(
+                        "The rows that {rule} drops cannot be shown. The rules are {}.",
+                        rules.join(", ")
+                    ))
+                };
+                view.labels.tallies.clear();
+                view = view.dropped_by(rule).filter(|_| rules.contains(&&**rule)).ok_or_else(wrong)?;
+            } else if analyzer.keep_views {
+                view.labels.kept.extend(rendered.views);
+            }
+            Ok(Task {
+                view: Arc::new(view),
+                reread: reread.map(|files| (rendered.table, files)),
+                rules: rendered.rules,
+            })
+        };
+        self.run(&task, job, sink).map_err(Error::unplaced)
+    }
+}

@@ -1,0 +1,216 @@
+//! Renders a recipe. Text is printed as a quoted SQL string, and with `|name` as a quoted name, so that no
+//! parameter can become code.
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+
+use minijinja::value::Kwargs;
+use minijinja::{AutoEscape, Environment, ErrorKind, State, UndefinedBehavior, Value};
+
+use super::parameter::{Bounds, KINDS, Parameter};
+use super::{RECIPES, SHARED};
+use crate::error::{Code, Error, Result, suggestion};
+use crate::sql::{quote_name, quote_text};
+
+#[derive(Default, Clone)]
+pub struct Rendered {
+    pub description: String,
+    pub format: String,
+    pub parameters: Vec<Parameter>,
+    pub table: String,
+    /// The reading options that it wants.
+    pub read: Vec<(String, String)>,
+    pub rules: Vec<Rule>,
+    /// The name and the text of each common table expression that is worth keeping between runs.
+    pub views: Vec<(String, String)>,
+    /// The rule whose dropped rows are wanted in place of the result.
+    pub dropped: Option<String>,
+    pub sql: String,
+}
+
+/// A step that removes rows: the common table expression `name`, which reads the one named `after`.
+#[derive(Clone)]
+pub struct Rule {
+    pub name: String,
+    pub after: String,
+    pub description: String,
+    /// The column that holds a row's seconds.
+    pub measure: Option<String>,
+}
+
+/// What one rendering has been given, and has declared so far.
+#[derive(Default)]
+struct Sheet {
+    given: Vec<(String, String)>,
+    columns: Option<Vec<String>>,
+    values: HashMap<String, Value>,
+    rendered: Rendered,
+    /// The user's mistake, if that is what stopped it.
+    mistake: Option<String>,
+}
+
+type Outcome<T = Value> = Result<T, minijinja::Error>;
+
+static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
+    let mut environment = Environment::new();
+    let syntax = minijinja::syntax::SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build();
+    environment.set_syntax(syntax.unwrap_or_default());
+    environment.set_loader(|name| {
+        Ok(RECIPES.iter().chain(SHARED).find(|(known, _)| *known == name).map(|(_, text)| text.to_string()))
+    });
+    environment.set_undefined_behavior(UndefinedBehavior::Strict);
+    environment.set_auto_escape_callback(|_| AutoEscape::Custom("sql".into()));
+    environment.set_formatter(|out, _, value| {
+        Ok(match value.as_str() {
+            Some(text) if !value.is_safe() => out.write_str(&quote_text(text)),
+            _ if value.is_none() => out.write_str("null"),
+            _ => write!(out, "{value}"),
+        }?)
+    });
+    environment.add_filter("name", |name: &str| Value::from_safe_string(quote_name(name)));
+    environment
+});
+
+pub fn render(name: &str, given: &[(String, String)], columns: Option<Vec<String>>) -> Result<Rendered> {
+    let typed = |key: &str| given.iter().rfind(|(name, _)| name == key).map(|(_, value)| value.clone());
+    let table = typed("table").unwrap_or_else(|| "input".into());
+    let sheet = Arc::new(Mutex::new(Sheet { given: given.to_vec(), columns, ..Sheet::default() }));
+    let mut environment = TEMPLATES.clone();
+    environment.add_global("table", Value::from_safe_string(quote_name(&table)));
+    add_functions(&mut environment, &sheet);
+    let sql = environment.get_template(name).and_then(|template| template.render(()));
+    let Sheet { mut rendered, mistake, .. } = std::mem::take(&mut *lock(&sheet));
+    let failure =
+        |error| mistake.map_or_else(|| Error::new(Code::Internal, format!("{error:#}")), Error::usage);
+    rendered.sql = sql.map_err(failure)?.trim().to_string();
+
+    let rules: Vec<_> = rendered.rules.iter().map(|rule| rule.name.clone()).collect();
+    let common = |name: &str, description: &str, kind, default: Option<&str>, choices| Parameter {
+        name: name.into(),
+        description: description.into(),
+        kind,
+        default: default.map(String::from),
+        choices,
+    };
+    rendered.parameters.push(common(
+        "table",
+        "The table or view to read.",
+        "table",
+        Some("input"),
+        Vec::new(),
+    ));
+    if !rules.is_empty() {
+        let description = "Give the rows that this rule drops, in place of the result.";
+        rendered.parameters.push(common("dropped", description, "rule", None, rules));
+    }
+    let names = || rendered.parameters.iter().map(|parameter| parameter.name.as_str());
+    if let Some((key, _)) = given.iter().find(|(key, _)| names().all(|name| name != key)) {
+        let all = names().collect::<Vec<_>>().join(", ");
+        return Err(Error::usage(format!(
+            "{name} has no parameter {key}.{} It takes {all}.",
+            suggestion(key, names())
+        )));
+    }
+    Ok(Rendered { table, dropped: typed("dropped"), ..rendered })
+}
+
+fn add_functions(environment: &mut Environment, sheet: &Arc<Mutex<Sheet>>) {
+    /// Adds a function whose body sees the sheet.
+    macro_rules! function {
+        ($name:expr, |$sheet:ident $(, $argument:ident: $type:ty)*| $body:expr) => {{
+            let shared = sheet.clone();
+            environment.add_function($name, move |$($argument: $type),*| -> Outcome {
+                let $sheet = &mut *lock(&shared);
+                $body
+            });
+        }};
+    }
+    let nothing = || Ok(Value::from(()));
+    function!("recipe", |sheet, description: String, options: Kwargs| {
+        (sheet.rendered.description, sheet.rendered.format) = (description, options.get("fits")?);
+        nothing()
+    });
+    function!("read", |sheet, options: Kwargs| {
+        for key in options.args() {
+            sheet.rendered.read.push((key.into(), options.get::<Value>(key)?.to_string()));
+        }
+        nothing()
+    });
+    function!("rule", |sheet, name: String, description: String, options: Kwargs| {
+        sheet.rendered.rules.push(Rule {
+            name,
+            description,
+            after: options.get("after")?,
+            measure: options.get("measure")?,
+        });
+        nothing()
+    });
+    function!("table_columns", |sheet| Ok(sheet.columns.iter().flatten().map(String::as_str).collect()));
+    function!("parameter", |sheet, name: String| Ok(sheet.values.get(&name).cloned().unwrap_or_default()));
+    function!("fail", |sheet, message: String| sheet.fail(message));
+    for kind in KINDS {
+        function!(kind, |sheet,
+                         name: String,
+                         description: String,
+                         choices: Option<Vec<String>>,
+                         options: Kwargs| {
+            let choices = if kind == "boolean" {
+                vec!["false".into(), "true".into()]
+            } else {
+                choices.unwrap_or_default()
+            };
+            let default =
+                options.get::<Option<Value>>("default")?.map(|value| value.to_string().to_lowercase());
+            sheet.declare(
+                Parameter { name, description, kind, default: default.or(choices.first().cloned()), choices },
+                &options,
+            )
+        });
+    }
+    let sheet = sheet.clone();
+    environment.add_function("view", move |state: &State, name: String| -> Outcome {
+        let text = state.env().get_template(&name)?.render(())?;
+        let lines: Vec<_> = text.trim().lines().map(|line| format!("  {line}")).collect();
+        lock(&sheet).rendered.views.push((name, lines.join("\n")));
+        Ok(Value::from_safe_string(lines.join("\n")))
+    });
+}
+
+impl Sheet {
+    fn declare(&mut self, parameter: Parameter, options: &Kwargs) -> Outcome {
+        let end = options.get::<Option<bool>>("end")?.unwrap_or(false);
+        let bounds = Bounds {
+            min: options.get("min")?,
+            max: options.get("max")?,
+            end,
+            columns: self.columns.as_deref(),
+        };
+        options.assert_all_used()?;
+        let name = &parameter.name;
+        let given = self
+            .given
+            .iter()
+            .rfind(|(key, _)| key == name)
+            .map(|(_, value)| value)
+            .filter(|value| !value.is_empty());
+        let value = match given.or(parameter.default.as_ref()) {
+            Some(typed) => match parameter.read(typed, &bounds) {
+                Ok(value) => value,
+                Err(valid) => return self.fail(format!("{name} cannot be {typed}: it must be {valid}")),
+            },
+            None => Value::from(()),
+        };
+        self.values.insert(name.clone(), value.clone());
+        self.rendered.parameters.push(parameter);
+        Ok(value)
+    }
+
+    fn fail(&mut self, mistake: String) -> Outcome {
+        self.mistake = Some(mistake);
+        Err(ErrorKind::InvalidOperation.into())
+    }
+}
+
+fn lock(sheet: &Mutex<Sheet>) -> MutexGuard<'_, Sheet> {
+    sheet.lock().unwrap_or_else(PoisonError::into_inner)
+}
