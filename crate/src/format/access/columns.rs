@@ -29,6 +29,7 @@ pub enum Origin {
 }
 
 impl Origin {
+    #[inline(always)]
     pub fn slot(self) -> usize {
         match self {
             Self::Slot(slot) => slot,

@@ -168,11 +168,11 @@ impl Parser for LogParser {
                 }
                 let values = &mut record.values;
                 if *splits_request {
-                    let parts = request::split(text.as_bytes(), values[slot::REQUEST]);
-                    slot::OF_REQUEST.into_iter().zip(parts).for_each(|(slot, part)| values[slot] = part);
+                    [values[slot::METHOD], values[slot::URL], values[slot::PROTOCOL]] =
+                        request::split(text.as_bytes(), values[slot::REQUEST]);
                 }
-                for ((_, _, origin, builder), &slot) in columns.iter_mut().zip(&wanted) {
-                    builder.push(*origin, values[slot], text, *is_located, &mut self.agents);
+                for (_, _, origin, builder) in &mut columns {
+                    builder.push(*origin, values[origin.slot()], text, *is_located, &mut self.agents);
                 }
                 return rows.add(1, 1);
             }

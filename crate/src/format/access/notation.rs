@@ -38,12 +38,6 @@ pub fn tokens(pasted: &str) -> Result<Vec<Token>> {
         }
         at = range.end;
     }
-    if tokens.is_empty() {
-        return Err(Error::usage(format!(
-            "log_format has no fields: {pasted}\nGive nginx's $variables or Apache's %directives, in single \
-             quotes if a shell reads them."
-        )));
-    }
     tokens.push(Token::Literal(format[at..].into()));
     Ok(tokens)
 }

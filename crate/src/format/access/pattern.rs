@@ -1,6 +1,7 @@
 //! A log's layout: variables, with literal text between them. The built-in ones are nginx formats too.
 
 use super::notation::{Token, tokens};
+use super::search::Literal;
 use super::variable::{Kind, assign_slots, slot};
 use crate::batch::Field;
 use crate::error::{Error, Result};
@@ -12,7 +13,7 @@ const LOCATED: &str = r#"$remote_addr $remote_ident $remote_user $time_iso8601 "
 pub struct Pattern {
     pub name: &'static str,
     /// What a line starts with.
-    pub prefix: String,
+    pub prefix: Literal,
     pub steps: Vec<Step>,
     /// How many steps a line must have. The rest are read if they are there.
     pub required: usize,
@@ -27,7 +28,7 @@ pub struct Step {
     pub slot: usize,
     /// The literal text after the value. If there is none, the value runs to the URL that follows or to the
     /// end of the line.
-    pub end: String,
+    pub end: Literal,
     /// Whether a number comes next, which tells the real end of a request from a quote within it.
     pub before_number: bool,
 }
@@ -62,27 +63,33 @@ impl Pattern {
     }
 
     fn new(name: &'static str, format: &str) -> Result<Self> {
-        let (mut prefix, mut steps) = (String::new(), Vec::<Step>::new());
+        let (mut literals, mut variables) = (vec![String::new()], Vec::new());
         for token in tokens(format)? {
             match token {
-                Token::Literal(text) => {
-                    steps.last_mut().map_or(&mut prefix, |step| &mut step.end).push_str(&text)
-                }
+                Token::Literal(text) => literals[variables.len()].push_str(&text),
                 Token::Variable(variable, kind) => {
-                    steps.push(Step {
-                        variable,
-                        kind,
-                        slot: slot::UNUSED,
-                        end: String::new(),
-                        before_number: false,
-                    });
+                    variables.push((variable, kind));
+                    literals.push(String::new());
                 }
             }
         }
-        let Some(last) = steps.last_mut() else { return Err(Error::usage("log_format has no fields.")) };
+        if variables.is_empty() {
+            return Err(Error::usage(format!(
+                "log_format has no fields: {format}\nGive nginx's $variables or Apache's %directives, in single \
+                 quotes if a shell reads them."
+            )));
+        }
         // Lines are read without the white space at their ends.
-        last.end.truncate(last.end.trim_end().len());
-        let prefix = prefix.trim_start().into();
+        let prefix = Literal::new(literals[0].trim_start());
+        literals[variables.len()] = literals[variables.len()].trim_end().into();
+        let step = |((variable, kind), end): (_, &String)| Step {
+            variable,
+            kind,
+            slot: slot::UNUSED,
+            end: Literal::new(end),
+            before_number: false,
+        };
+        let mut steps: Vec<_> = variables.into_iter().zip(&literals[1..]).map(step).collect();
 
         let slots = assign_slots(&steps.iter().map(|step| step.variable.as_str()).collect::<Vec<_>>());
         let mut extras = Vec::<Field>::new();
@@ -96,7 +103,7 @@ impl Pattern {
             let (step, rest) = steps[at..].split_first_mut().expect("`at` is in range");
             let is_word = |step: &Step| matches!(step.kind, Kind::Text | Kind::Integer | Kind::Decimal);
             if step.kind == Kind::Words
-                && (step.end != " "
+                && (&*step.end != " "
                     || !rest.iter().all(is_word)
                     || rest.iter().any(|step| step.end.contains('"')))
             {

@@ -6,7 +6,7 @@ use jiff::tz::TimeZone;
 
 use super::clock::Clock;
 use super::pattern::{Pattern, Step};
-use super::search::{find, is_at};
+use super::search::{find, word};
 use super::variable::{Kind, slot};
 
 /// A variable's value in the last line.
@@ -72,7 +72,7 @@ impl Record {
         line: Range<usize>,
     ) -> Result<(), Mismatch<'a>> {
         let Range { start, end: to } = line;
-        if !is_at(text, start, to, pattern.prefix.as_bytes()) {
+        if !pattern.prefix.is_at(text, start, to) {
             return Err(Mismatch(None));
         }
         // A number or a time that is read last must not be the start of something else.
@@ -85,7 +85,7 @@ impl Record {
                 return Err(Mismatch(Some(step)));
             };
             self.values[step.slot] = value;
-            if is_at(text, end, to, step.end.as_bytes()) {
+            if step.end.is_at(text, end, to) {
                 at = end + step.end.len();
                 continue;
             }
@@ -119,7 +119,7 @@ impl Record {
                 let is_shifted = step.slot == slot::USER && end - at > 1 && holds_fields(&text[at..end]);
                 return (!is_shifted).then(|| (Value::text(text, at..end), end));
             }
-            Kind::Integer => integer(rest).or_else(|| absent(step, rest))?,
+            Kind::Integer => integer(text, at, to).or_else(|| absent(step, rest))?,
             Kind::Decimal => match fast_float2::parse_partial::<f64, _>(rest) {
                 Ok((number, length)) => (Some(number.to_bits() as i64), length),
                 Err(_) => absent(step, rest)?,
@@ -139,12 +139,18 @@ impl Record {
 }
 
 #[inline(always)]
-fn integer(text: &[u8]) -> Option<(Option<i64>, usize)> {
-    // A nineteenth digit could overflow; it is left over, and fails the line.
-    let digits = text.iter().take(18).take_while(|byte| byte.is_ascii_digit());
-    let (number, length) =
-        digits.fold((0, 0), |(number, length), digit| (number * 10 + i64::from(digit - b'0'), length + 1));
-    (length > 0).then_some((Some(number), length))
+fn integer(text: &[u8], at: usize, to: usize) -> Option<(Option<i64>, usize)> {
+    // Up to seven digits are read at once: a loop would be mispredicted on nearly every line.
+    let digits = word(text, at) ^ 0x3030_3030_3030_3030;
+    let others = (digits | digits.wrapping_add(0x7676_7676_7676_7676)) & 0x8080_8080_8080_8080;
+    let length = (others.trailing_zeros() as usize / 8).min(to - at);
+    if (1..8).contains(&length) {
+        let pairs = (digits << (64 - 8 * length)).wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
+        let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
+        return Some((Some((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as i64), length));
+    }
+    let length = text[at..to].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    Some((Some(str::from_utf8(&text[at..at + length]).ok()?.parse().ok()?), length))
 }
 
 /// A number that was logged as `-` or as nothing.
@@ -158,52 +164,50 @@ fn absent(step: &Step, text: &[u8]) -> Option<(Option<i64>, usize)> {
 /// Where text ends: at the first true occurrence of the literal after it, or else with the line.
 #[inline(always)]
 fn text_end(step: &Step, later: &[Step], text: &[u8], at: usize, to: usize) -> usize {
-    let literal = step.end.as_bytes();
-    let Some(&first) = literal.first() else {
+    if step.end.is_empty() {
         return if later.is_empty() { to } else { find(text, at, to, b'/') };
-    };
-    if matches!(step.kind, Kind::Words) {
-        return words_end(later, &text[at..to]).map_or(to, |end| at + end);
+    } else if matches!(step.kind, Kind::Words) {
+        return words_end(step, later, text, at, to).unwrap_or(to);
     }
-    let mut from = at;
-    loop {
-        let end = find(text, from, to, first);
-        if end == to {
-            return to;
+    let mut end = find(text, at, to, step.end.first());
+    while end < to && !ends_at(step, later.is_empty(), text, at..end, to) {
+        end = find(text, end + 1, to, step.end.first());
+    }
+    end
+}
+
+/// Whether the byte after `value`, which is the first of the step's literal, really ends it.
+#[inline(always)]
+fn ends_at(step: &Step, is_last: bool, text: &[u8], value: Range<usize>, to: usize) -> bool {
+    let (end, next) = (value.end, value.end + step.end.len());
+    let is_within = match (step.end.first(), &text[value], &text[end..to]) {
+        (b'"', value @ [.., b'\\'], _) => {
+            value.iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1
         }
-        let next = end + literal.len();
-        let ends = match (first, text[end.saturating_sub(1)]) {
-            (b'"', b'\\')
-                if text[at..end].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1 =>
-            {
-                false
-            }
-            (b' ', before)
-                if matches!(step.kind, Kind::List)
-                    && (before == b',' || text[at..end].ends_with(b" :") || is_at(text, end, to, b" : ")) =>
-            {
-                false
-            }
-            _ if !is_at(text, end, to, literal) => first == b'"' && end + 1 == to,
-            _ if step.before_number => next < to && matches!(text[next], b'0'..=b'9' | b'-'),
-            // The quote that ends a line's last field is followed by nothing, or by fields that are not read.
-            _ if later.is_empty() => next == to || text[next].is_ascii_whitespace(),
-            _ => true,
-        };
-        if ends {
-            return end;
+        (b' ', [.., b','] | [.., b' ', b':'], _) | (b' ', _, [_, b':', b' ', ..]) => {
+            matches!(step.kind, Kind::List)
         }
-        from = end + 1;
+        _ => false,
+    };
+    if is_within {
+        false
+    } else if !step.end.is_at(text, end, to) {
+        step.end.first() == b'"' && end + 1 == to
+    } else if step.before_number {
+        next < to && matches!(text[next], b'0'..=b'9' | b'-')
+    } else {
+        // The quote that ends a layout is followed by nothing, or by fields that are not read.
+        !is_last || next == to || text[next].is_ascii_whitespace()
     }
 }
 
 /// Where words end, found by counting the later fields back from the end of the line.
-fn words_end(later: &[Step], mut text: &[u8]) -> Option<usize> {
-    let literals = later.iter().map(|step| step.end.as_bytes()).rev().filter(|literal| !literal.is_empty());
-    for literal in literals.chain([&b" "[..]]) {
-        text = &text[..(0..text.len()).rfind(|&at| is_at(text, at, text.len(), literal))?];
-    }
-    Some(text.len())
+fn words_end(step: &Step, later: &[Step], text: &[u8], at: usize, to: usize) -> Option<usize> {
+    let mut literals =
+        later.iter().rev().chain([step]).map(|step| &step.end).filter(|literal| !literal.is_empty());
+    literals.try_fold(to, |to, literal| {
+        (at..to).rfind(|&at| text[at] == literal.first() && literal.is_at(text, at, to))
+    })
 }
 
 /// A user's name may have spaces, but a lone `-` among them is another field: the line has more than the pattern.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::record::Value;
-use super::search::{find, is_at};
+use super::search::{find, word};
 
 /// The method, URL and protocol of `GET /a b HTTP/1.0`. Whatever else a client sent is all URL.
 #[inline(always)]
@@ -11,13 +11,17 @@ pub fn split(text: &[u8], request: Value) -> [Value; 3] {
     let Some(Range { mut start, mut end }) = request.range() else { return Default::default() };
     let (mut method, mut protocol) = Default::default();
     let space = find(text, start, end, b' ');
-    if space > start && text[start..space].iter().all(|byte| matches!(byte, b'A'..=b'Z' | b'-' | b'_')) {
+    if space > start && text[start].is_ascii_uppercase() && text[space - 1].is_ascii_uppercase() {
         method = Value::text(text, start..space);
         start = space;
     }
-    let is_protocol = |length: &usize| end - start > *length && is_at(text, end - length - 1, end, b" HTTP/");
-    if let Some(length) = ["HTTP/1.1".len(), "HTTP/2".len(), "HTTP/V1.0".len()].into_iter().find(is_protocol)
-    {
+    // HTTP/1.1, HTTP/2, or the HTTP/V1.0 of old clients.
+    let is_protocol = |length: usize| {
+        end - start > length && word(text, end - length - 1) << 16 == u64::from_le_bytes(*b"\0\0 HTTP/")
+    };
+    let length =
+        if is_protocol(8) { 8 } else { [6, 9].into_iter().find(|&length| is_protocol(length)).unwrap_or(0) };
+    if length > 0 {
         protocol = Value::text(text, end - length..end);
         end -= length;
     }
@@ -35,7 +39,7 @@ pub fn split(text: &[u8], request: Value) -> [Value; 3] {
 pub fn path(text: &[u8], Range { start, end }: Range<usize>) -> Range<usize> {
     let end = find(text, start, find(text, start, end, b'?'), b'#');
     let slash = find(text, start, end, b'/');
-    if slash > start && is_at(text, slash - 1, end, b"://") {
+    if slash > start && text[slash - 1..end].starts_with(b"://") {
         find(text, slash + 2, end, b'/')..end
     } else {
         start..end
