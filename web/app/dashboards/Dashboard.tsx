@@ -19,9 +19,8 @@ function dashboardFor({ format, recipes }: TableInfo) {
   return { title: t('Table'), Panels: ProfileDashboard };
 }
 
-export function describeFiles({ files }: TableInfo) {
-  const size = formatBytes(files.reduce((sum, file) => sum + file.size, 0));
-  return `${files.length === 1 ? files[0]?.path : t('{n} file|{n} files', { n: files.length })} · ${size}`;
+export function describeFiles({ files, fileCount, bytes }: TableInfo) {
+  return `${fileCount === 1 ? files[0]?.name : t('{n} file|{n} files', { n: fileCount })} · ${formatBytes(bytes)}`;
 }
 
 export function Dashboard({ source }: { source: TableInfo }) {

@@ -47,12 +47,14 @@ function completions({ tables, functions }: EditorHost) {
     boost: 2,
     apply: /^[\p{L}_][\p{L}\p{N}_]*$/u.test(label) ? label : quoteName(label),
   });
-  const calls = functions.map((call) => ({
-    label: call.name,
-    type: 'function',
-    detail: call.signature,
-    info: call.description,
-  }));
+  const calls = functions
+    .filter(({ kind }) => kind !== 'operator')
+    .map((call) => ({
+      label: call.name,
+      type: 'function',
+      detail: call.signature,
+      info: call.summary,
+    }));
   const columns = (table: Table) => table.columns.map((column) => name(column.name, 'property', column.type));
   return [
     // After `table.` or an alias, this offers that table's columns.
