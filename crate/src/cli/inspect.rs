@@ -27,6 +27,7 @@ pub fn run(reading: &Reading) -> Result<()> {
         let columns: Vec<_> =
             seen.columns.iter().map(|field| format!("{} {}", field.name, field.ty)).collect();
         fact("columns", &columns.join(", "))?;
+        fact("recipes", &session.analyzer.fitting_recipes(name).join(", "))?;
 
         let mut output =
             Output::to_stream(Options { format: Format::Table, ..Options::default() }, Box::new(Stdout));

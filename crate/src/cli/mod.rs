@@ -5,6 +5,7 @@ mod destination;
 mod inspect;
 mod progress;
 mod query;
+mod recipes;
 mod report;
 mod session;
 mod staged;
@@ -37,11 +38,13 @@ pub fn main() -> ExitCode {
 fn dispatch(command: Command) -> Result<()> {
     match command {
         Command::Run { recipe, parameters, reading, writing } => {
+            crate::recipe::find(&recipe)?;
             query::run(&Request::Recipe { name: recipe, parameters }, &reading, &writing)
         }
         Command::Sql { query, reading, writing } => query::run(&Request::Sql(query), &reading, &writing),
         Command::Inspect { reading } => inspect::run(&reading),
-        Command::Recipes { .. } => Err(crate::error::Error::usage("There are no recipes yet.")),
+        Command::Recipes { recipe: None } => recipes::list(),
+        Command::Recipes { recipe: Some(name) } => recipes::show(&name),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "dropreduce", &mut script);

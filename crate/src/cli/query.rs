@@ -61,7 +61,7 @@ fn write_rejects(
     if report.reading.rejects.len() as u64 == report.reading.rejected {
         report.reading.rejects.iter().cloned().try_for_each(write)?;
     } else {
-        _ = (analyzer, job, &mut write);
+        analyzer.rejects(job, &mut write)?;
     }
     file.flush().map_err(failed("The rejects"))
 }

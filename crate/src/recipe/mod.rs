@@ -18,11 +18,13 @@ macro_rules! templates {
     };
 }
 
-const RECIPES: &[(&str, &str)] =
-    templates!["": "tv-programmes", "tv-top", "tv-ratings", "tv-flow", "tv-duplication"];
+const RECIPES: &[(&str, &str)] = templates!["":
+    "tv-programmes", "tv-top", "tv-ratings", "tv-flow", "tv-duplication",
+    "access-clean", "access-top", "access-traffic", "url-log", "clean", "word-count", "word-sort",
+];
 
 /// What recipes import, or use as a view.
-const SHARED: &[(&str, &str)] = templates!["shared/": "tv", "viewing"];
+const SHARED: &[(&str, &str)] = templates!["shared/": "tv", "viewing", "words"];
 
 #[derive(Debug, Serialize)]
 pub struct Recipe {

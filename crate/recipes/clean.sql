@@ -1,0 +1,32 @@
+{% do recipe('The rows of a table that have their required fields.', fits='csv') %}
+{% do read(overflow='last', types='text') %}
+{% set require = columns('require', 'The columns that may not be blank, with commas between them; by default all.') %}
+{% set distinct = boolean('distinct', 'Keep only the first of equal rows.') %}
+{% set every %}{% for column in table_columns() %}{{ column|name }}{% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
+with given as (
+  select * from {{ table }}
+),
+{% do rule('filled', 'A required field is blank', after='given') %}
+filled as (
+  select * from given
+  where true
+{% for column in require or table_columns() %}
+    and cast({{ column|name }} as string) rlike '[^\\s\\p{Z}]'
+{% endfor %}
+{% if distinct %}
+),
+numbered as (
+  select *, row_number() over (order by 1) as _row from filled
+),
+counted as (
+  select *, row_number() over (partition by {{ every }} order by _row) as _copy from numbered
+),
+{% do rule('unrepeated', 'Equal to an earlier row', after='counted') %}
+unrepeated as (
+  select * from counted where _copy = 1
+)
+select {{ every }} from unrepeated order by _row
+{% else %}
+)
+select * from filled
+{% endif %}

@@ -1,0 +1,13 @@
+{% do recipe('How often each word occurs.', fits='text') %}
+{% set n = integer('n', 'Keep only this many of the commonest words.', min=1) %}
+with words as (
+  {% include 'words' %}
+
+)
+select word, count(*) as count
+from words
+group by word
+order by 2 desc, word
+{% if n %}
+limit {{ n }}
+{% endif %}

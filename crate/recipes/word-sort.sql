@@ -1,0 +1,6 @@
+{% do recipe('Each distinct word, in order.', fits='text') %}
+with words as (
+  {% include 'words' %}
+
+)
+select distinct word from words order by word
