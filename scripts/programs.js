@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -25,7 +25,21 @@ export function run(program, words, env = {}) {
   if (status !== 0) stop(`Failed: ${program} ${words.join(' ')}${error ? `\n${error.message}` : ''}`);
 }
 
+/** Runs one of an installed npm package's commands. */
+export function runTool(name, command, words, env) {
+  const folder = join(root, 'node_modules', name);
+  const { bin } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  run(process.execPath, [join(folder, bin[command] ?? bin), ...words], env);
+}
+
 export function stop(message) {
   console.error(message);
   process.exit(1);
+}
+
+/** Runs the npm that started this script, where one did: on Windows `npm` is not a program. */
+export function npm(words) {
+  const script = process.env.npm_execpath;
+  if (script?.endsWith('npm-cli.js')) run(process.execPath, [script, ...words]);
+  else run('npm', words);
 }

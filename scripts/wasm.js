@@ -3,7 +3,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { root, run } from './programs.js';
+import { root, run, runTool } from './programs.js';
 import { wasmBindgen, wasmRust } from './toolchain.js';
 
 const TARGET = 'wasm32-unknown-unknown';
@@ -43,8 +43,7 @@ export function buildWasm({ quick }) {
 
   const shrunk = join(folder, 'optimised.wasm');
   if (!existsSync(shrunk) || statSync(shrunk).mtimeMs < statSync(compiled).mtimeMs) {
-    const wasmOpt = join(root, 'node_modules/binaryen/bin/wasm-opt');
-    run(process.execPath, [wasmOpt, '-O2', '--strip-debug', '--strip-producers', bound, '-o', shrunk]);
+    runTool('binaryen', 'wasm-opt', ['-O2', '--strip-debug', '--strip-producers', bound, '-o', shrunk]);
   }
   return shrunk;
 }

@@ -32,3 +32,5 @@ export class DropreduceError extends Error {
     this.span = span;
   }
 }
+
+export const aborted = () => new DropreduceError('aborted', 'The job was cancelled.');

@@ -34,6 +34,8 @@ export interface ReadOptions {
   log_format?: string;
   row?: string;
   sheet?: string;
+  decimal?: 'point' | 'comma';
+  dates?: 'dmy' | 'mdy' | 'ymd';
 }
 
 export type ColumnType =
@@ -69,11 +71,19 @@ export interface TableInfo {
   /** `rows` for a result or a saved table. */
   format: InputFormat | 'rows';
   columns: Column[];
-  files: { path: string; size: number }[];
+  /** The first hundred. */
+  files: { name: string; size: number }[];
+  fileCount: number;
+  bytes: number;
+  /** These three are those of the first file, whether chosen or recognised; null where they do not apply. */
+  encoding: string | null;
+  delimiter: string | null;
+  header: boolean | null;
   /** The options that the caller chose. */
   options: ReadOptions;
   /** What was decided at first look, such as the encoding and the delimiter. */
   notes: string[];
+  warnings: string[];
   /** The recipes that fit. */
   recipes: RecipeName[];
 }
@@ -81,8 +91,6 @@ export interface TableInfo {
 export interface Inspection extends TableInfo {
   /** The first rows. */
   rows: Row[];
-  /** What reading those rows met. */
-  report: Report;
 }
 
 /** What a drop became. */
@@ -194,8 +202,12 @@ export interface Recipe {
 
 export interface SqlFunction {
   name: string;
+  aliases: string[];
+  kind: 'operator' | 'scalar' | 'conditional' | 'generator' | 'aggregate' | 'window';
+  topic: string;
   signature: string;
-  description: string;
+  summary: string;
+  example: string;
 }
 
 export interface SavedTable {
@@ -223,7 +235,7 @@ export interface Analyzer {
 
   /** Makes the files a table, in place of any of that name. */
   add(name: string, inputs: Inputs, options?: ReadOptions, job?: JobOptions): Promise<TableInfo>;
-  /** Sorts files of any kinds into tables, under names that are not yet taken. */
+  /** Sorts files of any kinds into tables, under names that are not yet taken. A lone table is `input`. */
   addDrop(inputs: Inputs, job?: JobOptions): Promise<Drop>;
   /** Reads a table's files under these options instead. On failure the table stays as it was. */
   configure(name: string, options: ReadOptions, job?: JobOptions): Promise<TableInfo>;

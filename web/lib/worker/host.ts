@@ -1,0 +1,46 @@
+// What the engine imports: crate/src/wasm/host.rs declares these.
+
+import type { ErrorCode } from '../error.js';
+import { canShareMemory, node } from '../platform.js';
+import type { Failure } from '../protocol.js';
+import { post } from './parent.js';
+
+export { closeFile, openFile, readFile } from './disk.js';
+
+/** The parts that depend on the worker's role. */
+export const role = {
+  ring: () => post({ type: 'ring' }),
+  nextSlice: (_feed: number, _length: number) => new Blob(),
+  dictionaryUrl: '',
+};
+
+export const ring = () => role.ring();
+export const nextSlice = (feed: number, length: number) => role.nextSlice(feed, length);
+export const isAlone = () => !canShareMemory();
+
+/** Blocks, because the engine asks in the middle of a job. */
+export function loadDictionary(): Uint8Array {
+  if (node) return node.fs.readFileSync(new URL(role.dictionaryUrl));
+  const request = new XMLHttpRequest();
+  request.open('GET', role.dictionaryUrl, false);
+  request.responseType = 'arraybuffer';
+  request.send();
+  if (request.status !== 200) throw new Error(`${role.dictionaryUrl} answered ${request.status}`);
+  return new Uint8Array(request.response);
+}
+
+let lastWords: { code: ErrorCode; detail: string } | undefined;
+
+export function dying(code: ErrorCode, detail: string) {
+  lastWords = { code, detail };
+}
+
+/** Why the engine threw. */
+export function causeOfDeath(thrown: unknown): Failure {
+  const { code, detail } = lastWords ?? { code: 'internal', detail: String(thrown) };
+  const message =
+    code === 'memory'
+      ? 'This job needs more memory than the engine can have here. Filter earlier, select fewer columns or group by fewer keys; or run it on the dropreduce command line.'
+      : `The engine stopped on a fault of its own, and will start again at the next call. Please report this: ${detail}`;
+  return { code, message };
+}

@@ -1,0 +1,33 @@
+// The one script that every worker runs.
+
+import instantiate, { wbg_rayon_start_worker } from '#engine';
+import type { Failure, ToWorker } from '../protocol.js';
+import { coordinate, obey, refusal } from './coordinator.js';
+import { causeOfDeath, role } from './host.js';
+import { listen, post } from './parent.js';
+
+/** Deeply nested queries recurse, and nothing guards the end of a wasm thread's stack. */
+const STACK_BYTES = 4 << 20;
+
+async function compute({ module, memory, receiver, dictionaryUrl }: Extract<ToWorker, { type: 'compute' }>) {
+  role.dictionaryUrl = dictionaryUrl;
+  await instantiate({ module_or_path: module, memory, thread_stack_size: STACK_BYTES });
+  post({ type: 'ready' });
+  try {
+    wbg_rayon_start_worker(receiver);
+  } catch (thrown) {
+    post({ type: 'died', error: causeOfDeath(thrown) });
+  }
+}
+
+function failToStart(thrown: unknown) {
+  const message = `The engine could not start (${thrown}). Close other tabs to free memory, or try a current browser.`;
+  const error: Failure = refusal(thrown) ?? { code: 'startup', message };
+  post({ type: 'died', error });
+}
+
+listen((message) => {
+  if (message.type === 'coordinate') coordinate(message).catch(failToStart);
+  else if (message.type === 'compute') compute(message).catch(failToStart);
+  else obey(message);
+});
