@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import puppeteer from 'puppeteer-core';
 import { find } from './programs.js';
 
 function locate(variable, names, application) {
@@ -16,3 +17,16 @@ export const chromiumPath = () =>
 
 export const firefoxPath = () =>
   locate('FIREFOX', ['firefox', 'firefox-esr'], '/Applications/Firefox.app/Contents/MacOS/firefox');
+
+/** A headless `chromium` or `firefox`, under Puppeteer. */
+export function launch(name) {
+  const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+  const browser =
+    name === 'firefox'
+      ? { browser: 'firefox', executablePath: firefoxPath() }
+      : {
+          executablePath: chromiumPath(),
+          args: ['--disable-gpu', '--disable-component-update', '--disable-quic', ...asRoot],
+        };
+  return puppeteer.launch({ ...browser, protocolTimeout: 900_000 });
+}

@@ -2,10 +2,11 @@
 
 import * as fs from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { build } from 'rolldown';
 import { root, runTool } from './programs.js';
+import { crateFolder } from './wasm.js';
 
-const DICTIONARY = 'crate/data/dictionary.bin';
 const PUBLIC_TYPES = ['index', 'types', 'recipe-types', 'error'];
 
 const at = (...parts) => join(root, ...parts);
@@ -33,7 +34,10 @@ export async function buildLibrary(wasm) {
   await bundle('web/lib/index.ts', 'index.js');
   await bundle('web/lib/worker/index.ts', 'worker.js');
   fs.copyFileSync(wasm, join(folder, 'dropreduce.wasm'));
-  fs.copyFileSync(at(DICTIONARY), join(folder, 'dictionary.bin'));
+  fs.writeFileSync(
+    join(folder, 'dictionary.bin'),
+    gzipSync(fs.readFileSync(join(crateFolder('jieba-rs'), 'src/data/dict.txt'))),
+  );
 
   runTool('typescript', 'tsc', ['--project', 'web/lib']);
   for (const name of PUBLIC_TYPES)

@@ -1,8 +1,9 @@
 // Compiles the engine to target/engine: the wasm, and wasm-bindgen's JavaScript and types for it.
 
+import { execFileSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { root, run, runTool } from './programs.js';
 import { wasmBindgen, wasmRust } from './toolchain.js';
 
@@ -46,4 +47,15 @@ export function buildWasm({ quick }) {
     runTool('binaryen', 'wasm-opt', ['-O2', '--strip-debug', '--strip-producers', bound, '-o', shrunk]);
   }
   return shrunk;
+}
+
+/** Where cargo keeps a dependency's source. */
+export function crateFolder(name) {
+  const options = { cwd: root, env: { ...process.env, ...wasmRust() }, maxBuffer: Infinity };
+  const metadata = execFileSync(
+    'cargo',
+    ['metadata', '--format-version=1', '--filter-platform', TARGET],
+    options,
+  );
+  return dirname(JSON.parse(metadata).packages.find((crate) => crate.name === name).manifest_path);
 }

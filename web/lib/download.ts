@@ -24,7 +24,7 @@ export function download(
   const cancelled = new AbortController();
   const signal = options.signal ? AbortSignal.any([options.signal, cancelled.signal]) : cancelled.signal;
   const waiting: { piece: Uint8Array<ArrayBuffer> | Blob; taken: () => void }[] = [];
-  let writing: Promise<void> | undefined;
+  let started = false;
   let written: Written | undefined;
   let wake = () => {};
 
@@ -33,13 +33,19 @@ export function download(
     wake();
   };
 
+  async function start(controller: ReadableStreamDefaultController<Uint8Array>) {
+    started = true;
+    try {
+      written = await write({ ...options, signal, onPiece });
+    } catch (error) {
+      waiting.length = 0;
+      controller.error(error);
+    }
+    wake();
+  }
+
   async function pull(controller: ReadableStreamDefaultController<Uint8Array>) {
-    writing ??= write({ ...options, signal, onPiece })
-      .then((outcome) => {
-        written = outcome;
-      })
-      .catch((error) => controller.error(error))
-      .finally(() => wake());
+    if (!started) start(controller);
     if (waiting.length === 0 && !written) {
       await new Promise<void>((resolve) => {
         wake = resolve;

@@ -16,8 +16,10 @@ mod source;
 mod workspace;
 
 use std::alloc::System;
+use std::io::Read;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use flate2::bufread::GzDecoder;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
@@ -55,6 +57,7 @@ pub fn start(setup: JsValue) -> Result<(), JsValue> {
         to_js(&Error::usage(format!("There is no time zone {timezone}. Give a name such as Asia/Shanghai.")))
     })?;
     SETTINGS.get_or_init(|| Settings { timezone, memory_limit, ..Settings::default() });
+    crate::function::set_dictionary_loader(dictionary);
     if host::is_alone() {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread();
         pool.build_global().map_err(|error| error.to_string())?;
@@ -94,6 +97,16 @@ pub fn abort() {
 #[wasm_bindgen]
 pub fn progress() -> JsValue {
     to_js(&lock(&JOB).progress())
+}
+
+/// The package ships it gzipped, since static hosts compress only the types that they know.
+fn dictionary() -> Result<Vec<u8>> {
+    let mut words = Vec::new();
+    let packed = host::load_dictionary().map_err(host::io_error);
+    packed.and_then(|packed| GzDecoder::new(packed.as_slice()).read_to_end(&mut words)).map_err(|error| {
+        Error::input(format!("Chinese words need the package's dictionary.bin, which did not load: {error}."))
+    })?;
+    Ok(words)
 }
 
 /// A panic ends the whole instance, so no thread ever sees what a poisoned lock guards.
