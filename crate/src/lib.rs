@@ -2,6 +2,9 @@
 //!
 //! Hosts use [`analyzer::Analyzer`]. docs/architecture.md shows how the modules fit together.
 
+// Only the wasm is built with unstable features, which its threads need anyway.
+#![cfg_attr(target_arch = "wasm32", feature(alloc_error_hook))]
+
 pub mod analyzer;
 pub mod batch;
 #[cfg(not(target_arch = "wasm32"))]
@@ -18,3 +21,5 @@ mod plan;
 pub mod recipe;
 pub mod sql;
 pub mod table;
+#[cfg(target_arch = "wasm32")]
+mod wasm;

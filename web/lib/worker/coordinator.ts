@@ -5,7 +5,7 @@ import { DropreduceError } from '../error.js';
 import { spawn } from '../platform.js';
 import type { Failure, FromWorker, HostFile, Setup, ToWorker } from '../protocol.js';
 import { type FeedEvent, handleFeedEvent, nextSlice, register } from './feeds.js';
-import { causeOfDeath, isAlone, role } from './host.js';
+import { isAlone, role } from './host.js';
 import { post } from './parent.js';
 import { pool } from './pool.js';
 
@@ -75,7 +75,8 @@ export function obey(message: ToWorker) {
     } catch (thrown) {
       clearInterval(ticker);
       const error = refusal(thrown);
-      post(error ? { type: 'failed', error } : { type: 'died', error: causeOfDeath(thrown) });
+      if (!error) throw thrown;
+      post({ type: 'failed', error });
     }
   }
 }

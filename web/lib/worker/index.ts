@@ -4,7 +4,7 @@ import instantiate, { wbg_rayon_start_worker } from '#engine';
 import type { Failure, ToWorker } from '../protocol.js';
 import { coordinate, obey, refusal } from './coordinator.js';
 import { causeOfDeath, role } from './host.js';
-import { listen, post } from './parent.js';
+import { catchAll, listen, post } from './parent.js';
 
 /** Deeply nested queries recurse, and nothing guards the end of a wasm thread's stack. */
 const STACK_BYTES = 4 << 20;
@@ -13,11 +13,8 @@ async function compute({ module, memory, receiver, dictionaryUrl }: Extract<ToWo
   role.dictionaryUrl = dictionaryUrl;
   await instantiate({ module_or_path: module, memory, thread_stack_size: STACK_BYTES });
   post({ type: 'ready' });
-  try {
-    wbg_rayon_start_worker(receiver);
-  } catch (thrown) {
-    post({ type: 'died', error: causeOfDeath(thrown) });
-  }
+  // In a task of its own, so that a trap in it is not taken for a failure to start.
+  setTimeout(() => wbg_rayon_start_worker(receiver));
 }
 
 function failToStart(thrown: unknown) {
@@ -25,6 +22,8 @@ function failToStart(thrown: unknown) {
   const error: Failure = refusal(thrown) ?? { code: 'startup', message };
   post({ type: 'died', error });
 }
+
+catchAll((thrown) => post({ type: 'died', error: causeOfDeath(thrown) }));
 
 listen((message) => {
   if (message.type === 'coordinate') coordinate(message).catch(failToStart);

@@ -12,3 +12,14 @@ export function listen(receive: (message: ToWorker) => void) {
   if (port) port.on('message', receive);
   else addEventListener('message', ({ data }) => receive(data));
 }
+
+export function catchAll(handle: (thrown: unknown) => void) {
+  if (port) process.on('uncaughtException', handle);
+  else {
+    addEventListener('unhandledrejection', ({ reason }) => handle(reason));
+    addEventListener('error', (event) => {
+      event.preventDefault();
+      handle(event.error);
+    });
+  }
+}
