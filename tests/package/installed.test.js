@@ -190,7 +190,7 @@ test('the types fit what the engine really answers, and refuse wrong recipes', (
 
 test("the API reference's examples print what they say", () => {
   const reference = fs.readFileSync(join(root, 'docs/api.md'), 'utf8');
-  const examples = Array.from(reference.matchAll(/^```js\n([^]*?)^```/gm), ([, code]) => code);
+  const examples = Array.from(reference.matchAll(/^```js\n(.*?)^```/gms), ([, code]) => code);
   // They build on one another, and each `// →` gives the line that the statement before it prints.
   const code = examples.join('\n');
   const promised = Array.from(code.matchAll(/\/\/ → (.*)/g), ([, line]) => line);

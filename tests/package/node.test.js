@@ -59,7 +59,7 @@ describe('inputs', () => {
         new Blob(
           Array.from({ length: size }, () => `${next++}\n`)
             .join('')
-            .match(/[^]{1,99999}/g) ?? [],
+            .match(/.{1,99999}/gs) ?? [],
         ),
     );
     await analyzer.add('input', files, { format: 'text' });
@@ -138,7 +138,7 @@ describe('results', () => {
     expect(await result.rows(24_998, 10)).toEqual([{ i: 24_998 }, { i: 24_999 }]);
     expect((await result.rows()).every(({ i }, index) => i === index)).toBe(true);
     const download = result.export('jsonl', { compress: 'gz' });
-    expect(gunzipSync(await buffer(download)).toString()).toMatch(/^{"i":0}\n[^]*{"i":24999}\n$/);
+    expect(gunzipSync(await buffer(download)).toString()).toMatch(/^{"i":0}\n.*{"i":24999}\n$/s);
     expect([download.extension, download.written.report.rows]).toEqual(['jsonl.gz', 25_000]);
     await result.asTable('numbers');
     await result.release();

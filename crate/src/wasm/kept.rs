@@ -137,6 +137,10 @@ impl Sink for Keeper {
         Ok(())
     }
 
+    fn can_restart(&self) -> bool {
+        true
+    }
+
     fn prepare(&self, batch: Batch) -> Result<Commit<'_>> {
         if batch.rows == 0 || self.full.load(Relaxed) {
             return Ok(Box::new(|| Ok(())));

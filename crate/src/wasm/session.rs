@@ -35,7 +35,7 @@ impl Session {
     /// The reply is JSON.
     pub fn perform(&mut self, command: Command, job: &Arc<Job>) -> Result<String> {
         let sql = command.sql().map(str::to_owned);
-        self.workspace.analyzer.keep_views(true);
+        self.workspace.analyzer.keep_views = true;
         let outcome = self.dispatch(command, job);
         self.sources.retain(|source| source.upgrade().inspect(|source| source.rest()).is_some());
         outcome.map_err(|error| in_utf16(error, sql.as_deref()))
@@ -131,9 +131,8 @@ impl Session {
         let sorted = table::sort_into_tables(self.sources(files), &format::Options::default(), job)?;
         let inspections = sorted.tables.iter().map(|(_, files)| files.inspect(0, job));
         let inspections = inspections.collect::<Result<Vec<_>>>()?;
-        let is_input = inspections.len() == 1 && self.workspace.get("input").is_err();
         let add = |((pick, files), inspection): ((String, _), _)| {
-            let name = self.workspace.free_name(if is_input { "input" } else { &pick });
+            let name = self.workspace.free_name(&pick);
             (pick, self.workspace.insert(&name, Held::Files(files), inspection))
         };
         let tables: Vec<_> = sorted.tables.into_iter().zip(inspections).map(add).collect();

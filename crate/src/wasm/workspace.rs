@@ -9,7 +9,7 @@ use crate::analyzer::Analyzer;
 use crate::batch::{Batch, Field};
 use crate::error::{Error, Result};
 use crate::job::Job;
-use crate::table::{Files, Inspection, Rows, ScanRequest, Table};
+use crate::table::{Files, Inspection, Rows, Table};
 
 #[derive(Default)]
 pub struct Workspace {
