@@ -196,7 +196,9 @@ export interface Parameter {
 
 export interface Recipe {
   name: RecipeName;
-  description: string;
+  summary: string;
+  /** The format that it needs; null if it reads any. */
+  format: InputFormat | null;
   parameters: Parameter[];
 }
 
