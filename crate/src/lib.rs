@@ -22,4 +22,4 @@ pub mod recipe;
 pub mod sql;
 pub mod table;
 #[cfg(target_arch = "wasm32")]
-mod wasm;
+pub mod wasm;
