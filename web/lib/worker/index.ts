@@ -9,12 +9,18 @@ import { catchAll, listen, post } from './parent.js';
 /** Deeply nested queries recurse, and nothing guards the end of a wasm thread's stack. */
 const STACK_BYTES = 4 << 20;
 
+const die = (thrown: unknown) => post({ type: 'died', error: causeOfDeath(thrown) });
+
 async function compute({ module, memory, receiver, dictionaryUrl }: Extract<ToWorker, { type: 'compute' }>) {
   role.dictionaryUrl = dictionaryUrl;
   await instantiate({ module_or_path: module, memory, thread_stack_size: STACK_BYTES });
   post({ type: 'ready' });
-  // In a task of its own, so that a trap in it is not taken for a failure to start.
-  setTimeout(() => wbg_rayon_start_worker(receiver));
+  // With no return to the event loop: the coordinator now blocks until this thread has joined the pool.
+  try {
+    wbg_rayon_start_worker(receiver);
+  } catch (thrown) {
+    die(thrown);
+  }
 }
 
 function failToStart(thrown: unknown) {
@@ -23,7 +29,7 @@ function failToStart(thrown: unknown) {
   post({ type: 'died', error });
 }
 
-catchAll((thrown) => post({ type: 'died', error: causeOfDeath(thrown) }));
+catchAll(die);
 
 listen((message) => {
   if (message.type === 'coordinate') coordinate(message).catch(failToStart);
