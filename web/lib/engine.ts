@@ -121,7 +121,7 @@ export class Engine {
       const bytes = message.bytes.length;
       const taken = () => this.#pending === pending && this.#thread?.post({ type: 'acknowledge', bytes });
       pending?.options.onPiece?.(message.bytes, taken);
-    } else if (message.type !== 'ring') {
+    } else if (message.type === 'failed' || message.type === 'died') {
       const error = new DropreduceError(message.error.code, message.error.message, message.error.span);
       if (message.type === 'died') this.end(error);
       else pending?.reject(error);

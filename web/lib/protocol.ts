@@ -74,6 +74,7 @@ export type ToWorker =
   | { type: 'acknowledge'; bytes: number };
 
 export type FromWorker =
+  | { type: 'loaded' }
   | { type: 'ready' }
   | { type: 'ring' }
   | { type: 'progress'; progress: Progress }

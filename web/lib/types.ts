@@ -187,8 +187,8 @@ export interface Result {
 export interface Parameter {
   name: string;
   description: string;
-  /** Such as `integer`, `choice`, `boolean`, `text`, `column` or `table`. */
-  type: string;
+  /** `texts` is one value a line, `columns` is comma-separated, `moment` is a date or time, `clock` is `02:00`. */
+  type: 'integer' | 'choice' | 'boolean' | 'text' | 'texts' | 'moment' | 'clock' | 'column' | 'columns';
   /** As it would be typed; null if there is none. */
   default: string | null;
   choices: string[];
@@ -196,9 +196,9 @@ export interface Parameter {
 
 export interface Recipe {
   name: RecipeName;
-  summary: string;
-  /** The format that it needs; null if it reads any. */
-  format: InputFormat | null;
+  description: string;
+  /** The format of the tables that it is offered for. */
+  format: string;
   parameters: Parameter[];
 }
 

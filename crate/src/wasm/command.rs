@@ -19,22 +19,63 @@ pub struct Order {
 #[serde(rename_all = "camelCase")]
 pub enum Command {
     /// `pick` names one of the tables that the files sort into, where they came as a drop.
-    Add { name: String, files: Listing, options: Pairs, pick: Option<String> },
-    Drop { files: Listing },
-    Configure { name: String, options: Pairs },
-    Inspect { name: String, rows: usize },
-    Remove { name: String },
-    Rejects { name: String },
+    Add {
+        name: String,
+        files: Listing,
+        options: Pairs,
+        pick: Option<String>,
+    },
+    Drop {
+        files: Listing,
+    },
+    Configure {
+        name: String,
+        options: Pairs,
+    },
+    Inspect {
+        name: String,
+        rows: usize,
+    },
+    Remove {
+        name: String,
+    },
+    Rejects {
+        name: String,
+    },
 
-    Run { result: u32, query: Query, keep: Keep },
-    Rows { result: u32, offset: u64, limit: u64 },
-    Write { result: u32, options: output::Options },
-    AsTable { result: u32, name: String },
-    Release { result: u32 },
-    Export { query: Query, options: output::Options },
+    Run {
+        result: u32,
+        query: Query,
+        keep: Keep,
+    },
+    Rows {
+        result: u32,
+        offset: u64,
+        limit: u64,
+    },
+    Write {
+        result: u32,
+        options: output::Options,
+    },
+    AsTable {
+        result: u32,
+        name: String,
+    },
+    Release {
+        result: u32,
+    },
+    Export {
+        query: Query,
+        options: output::Options,
+    },
 
-    Check { sql: String },
-    RecipeSql { recipe: String, parameters: Pairs },
+    Check {
+        sql: String,
+    },
+    RecipeSql {
+        recipe: String,
+        parameters: Pairs,
+    },
     Recipes {},
     Functions {},
     Memory {},

@@ -17,20 +17,36 @@ static WAITING: Mutex<VecDeque<Event>> = Mutex::new(VecDeque::new());
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum Event {
     /// Stream these slices of a source's files, end to end, into a feed.
-    Open { feed: u32, source: u32, slices: Vec<Slice> },
+    Open {
+        feed: u32,
+        source: u32,
+        slices: Vec<Slice>,
+    },
     /// A feed that was full has room again.
-    Resume { feed: u32 },
-    Close { feed: u32 },
+    Resume {
+        feed: u32,
+    },
+    Close {
+        feed: u32,
+    },
     /// No table reads this source any more.
-    Forget { source: u32 },
+    Forget {
+        source: u32,
+    },
     /// The next bytes of an export.
     Piece {
         #[serde(serialize_with = "as_bytes")]
         bytes: Vec<u8>,
     },
     /// `reply` is JSON. `views` is the SQL that would define the temporary views as they now are.
-    Done { reply: String, views: String },
-    Failed { error: Error, views: String },
+    Done {
+        reply: String,
+        views: String,
+    },
+    Failed {
+        error: Error,
+        views: String,
+    },
 }
 
 fn as_bytes<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {

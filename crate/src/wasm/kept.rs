@@ -133,7 +133,8 @@ impl Keeper {
 impl Sink for Keeper {
     fn begin(&mut self, fields: &[Field]) -> Result<()> {
         *self.full.get_mut() = false;
-        *lock(&self.tally) = Tally { kept: Kept { fields: fields.to_vec(), ..Kept::default() }, ..Tally::default() };
+        *lock(&self.tally) =
+            Tally { kept: Kept { fields: fields.to_vec(), ..Kept::default() }, ..Tally::default() };
         Ok(())
     }
 

@@ -11,9 +11,11 @@ pub struct Json<'a>(pub &'a [Batch]);
 
 impl Serialize for Json<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let columns: Vec<Vec<_>> = self.0.iter().map(|batch| batch.columns.iter().map(Cells::of).collect()).collect();
+        let columns: Vec<Vec<_>> =
+            self.0.iter().map(|batch| batch.columns.iter().map(Cells::of).collect()).collect();
         let batches = columns.iter().zip(self.0);
-        serializer.collect_seq(batches.flat_map(|(columns, batch)| (0..batch.rows).map(|row| Row(columns, row))))
+        serializer
+            .collect_seq(batches.flat_map(|(columns, batch)| (0..batch.rows).map(|row| Row(columns, row))))
     }
 }
 
@@ -32,7 +34,9 @@ impl Serialize for At<'_> {
         match self.0.get(self.1) {
             Cell::Null => serializer.serialize_none(),
             Cell::Boolean(value) => serializer.serialize_bool(value),
-            Cell::Bigint(value) if value.unsigned_abs() <= MAX_SAFE_INTEGER => serializer.serialize_i64(value),
+            Cell::Bigint(value) if value.unsigned_abs() <= MAX_SAFE_INTEGER => {
+                serializer.serialize_i64(value)
+            }
             Cell::Double(value) if value.is_finite() => serializer.serialize_f64(value),
             Cell::Text(text) => serializer.serialize_str(text),
             Cell::Array(elements, rows) => serializer.collect_seq(rows.map(|row| At(elements, row))),

@@ -53,7 +53,8 @@ impl Session {
             }
             Command::Drop { files } => self.sort(files, job),
             Command::Configure { name, options } => {
-                let files = self.workspace.files(&name)?.with_options(format::Options::parse(&options)?, job)?;
+                let files =
+                    self.workspace.files(&name)?.with_options(format::Options::parse(&options)?, job)?;
                 reply(&self.workspace.add(&name, Held::Files(files), job)?)
             }
             Command::Inspect { name, rows } => {
@@ -67,7 +68,8 @@ impl Session {
             Command::Run { result, query, keep } => {
                 self.results.remove(&result);
                 let (kept, report) = Kept::run(&mut self.workspace.analyzer, &query.into(), keep, job)?;
-                let is_whole = kept.first == 0 && report.as_ref().is_some_and(|report| report.rows == kept.end);
+                let is_whole =
+                    kept.first == 0 && report.as_ref().is_some_and(|report| report.rows == kept.end);
                 let answer = json!({ "columns": distinct(&kept.fields), "kept": is_whole, "report": report });
                 self.results.insert(result, kept);
                 reply(&answer)
@@ -118,7 +120,13 @@ impl Session {
         vec![source]
     }
 
-    fn open(&mut self, files: Listing, options: &Pairs, pick: Option<String>, job: &Arc<Job>) -> Result<Arc<Files>> {
+    fn open(
+        &mut self,
+        files: Listing,
+        options: &Pairs,
+        pick: Option<String>,
+        job: &Arc<Job>,
+    ) -> Result<Arc<Files>> {
         let (sources, options) = (self.sources(files), format::Options::parse(options)?);
         let Some(pick) = pick else { return Files::open(sources, options, job) };
         let sorted = table::sort_into_tables(sources, &format::Options::default(), job)?;

@@ -110,7 +110,9 @@ impl Source for HostFiles {
     fn open(&self, entry: usize, offset: u64) -> io::Result<Box<dyn Read + Send>> {
         let whole = self.whole(entry);
         match (offset == 0).then(|| self.announced(entry)).flatten() {
-            Some((feed, lane)) => Ok(Box::new(BlobReader { source: self.id, rest: whole, feed, lane, retry: true })),
+            Some((feed, lane)) => {
+                Ok(Box::new(BlobReader { source: self.id, rest: whole, feed, lane, retry: true }))
+            }
             None => self.reader(Slice { start: offset.min(whole.end), ..whole }),
         }
     }

@@ -57,7 +57,9 @@ impl Held {
 
 impl Workspace {
     pub fn get(&self, name: &str) -> Result<&Held> {
-        self.tables.get(&name.to_lowercase()).ok_or_else(|| Error::usage(format!("There is no table {name}.")))
+        self.tables
+            .get(&name.to_lowercase())
+            .ok_or_else(|| Error::usage(format!("There is no table {name}.")))
     }
 
     pub fn files(&self, name: &str) -> Result<&Arc<Files>> {

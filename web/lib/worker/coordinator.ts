@@ -2,12 +2,11 @@
 
 import * as engine from '#engine';
 import { DropreduceError } from '../error.js';
-import { spawn } from '../platform.js';
 import type { Failure, FromWorker, HostFile, Setup, ToWorker } from '../protocol.js';
 import { type FeedEvent, handleFeedEvent, nextSlice, register } from './feeds.js';
 import { isAlone, role } from './host.js';
 import { post } from './parent.js';
-import { pool } from './pool.js';
+import { spawnPool } from './pool.js';
 
 declare const INITIAL_PAGES: number;
 
@@ -41,26 +40,13 @@ export async function coordinate({
   memoryLimit,
 }: Setup) {
   Object.assign(role, { ring: drain, nextSlice: reportAndSlice, dictionaryUrl });
-  for (let count = isAlone() ? 0 : threads; count > 0; count--) join(workerUrl);
+  if (!isAlone()) await spawnPool(workerUrl, threads);
   const [memory, addressable] = createMemory();
   await engine.default({ module_or_path: module, memory });
   // The rest is for stacks, gaps between allocations, and what a job takes before its next check.
   engine.start({ timezone, memoryLimit: Math.min(memoryLimit ?? Infinity, addressable * 0.75) });
   if (!isAlone()) await engine.initThreadPool(threads);
   post({ type: 'ready' });
-}
-
-function join(workerUrl: string) {
-  let started = () => {};
-  const ready = new Promise<void>((resolve) => {
-    started = resolve;
-  });
-  const thread = spawn(workerUrl, (message) => {
-    if (message.type === 'ring') drain();
-    else if (message.type === 'ready') started();
-    else post(message);
-  });
-  pool.push({ thread, ready });
 }
 
 export function obey(message: ToWorker) {

@@ -36,3 +36,4 @@ listen((message) => {
   else if (message.type === 'compute') compute(message).catch(failToStart);
   else obey(message);
 });
+post({ type: 'loaded' });
