@@ -29,7 +29,7 @@ impl Session {
         let job = Arc::new(Job::new(settings(reading)));
         staged::clean_up_on_interrupt(job.clone());
         let threads = reading.threads.map_or(0, NonZeroUsize::get);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build_global();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20).build_global();
         pool.map_err(|error| Error::new(Code::Internal, format!("Threads cannot be started: {error}.")))?;
 
         let inputs = by_table(&reading.inputs)?;

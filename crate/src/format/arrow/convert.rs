@@ -15,20 +15,19 @@ use jiff::tz::TimeZone;
 
 use crate::batch::{MICROS_PER_DAY, MICROS_PER_SECOND, Type};
 
-/// A type that is not read counts as text, so that only a query that uses it fails.
-pub fn ty(data_type: &DataType) -> Type {
-    match data_type {
+/// Nothing for the types that are not read, such as structs and bytes.
+pub fn ty(data_type: &DataType) -> Option<Type> {
+    Some(match data_type {
         DataType::Boolean => Type::Boolean,
         integer if integer.is_integer() => Type::Bigint,
         DataType::Float32 | DataType::Float64 | DataType::Decimal128(..) => Type::Double,
         DataType::Date32 | DataType::Date64 => Type::Date,
         DataType::Timestamp(..) => Type::Timestamp,
-        DataType::List(element) | DataType::LargeList(element) => {
-            Type::Array(Box::new(ty(element.data_type())))
-        }
-        DataType::Dictionary(_, values) => ty(values),
-        _ => Type::String,
-    }
+        DataType::Null | DataType::Utf8 | DataType::LargeUtf8 | DataType::Utf8View => Type::String,
+        DataType::List(element) | DataType::LargeList(element) => Type::Array(Box::new(ty(element.data_type())?)),
+        DataType::Dictionary(_, values) => ty(values)?,
+        _ => return None,
+    })
 }
 
 /// The column as [`ty`] says, or else what is wrong with it.
@@ -78,7 +77,7 @@ pub fn column(array: &ArrayRef, zone: &TimeZone) -> Result<ArrayRef, String> {
             arrow_select::take::take(&column(dictionary.values(), zone)?, &keys, None)
                 .map_err(|error| error.to_string())
         }
-        other => Err(format!("is of the type {other}, which is not read; select the other columns by name")),
+        other => Err(format!("is of the type {other}, which is not read")),
     }
 }
 
