@@ -112,8 +112,8 @@ function Ages({ needs }: { needs: Step[] }) {
 
 export function AccessDashboard({ source }: { source: TableInfo }) {
   const filters = filtersOn(source.columns.map(({ name }) => name));
-  const requests = `SELECT * FROM ${quoteName(source.name)}${where(filterConditions(filters, source.columns))}`;
-  const needs: Step[] = [{ cache: source.name }, { view: '_requests', sql: requests }];
+  const from = `FROM ${quoteName(source.name)}${where(filterConditions(filters, source.columns))}`;
+  const needs: Step[] = [{ cache: source.name }, { view: '_requests', sql: `SELECT * ${from}` }];
   const totals = useAnswer({ sql: TOTALS, needs }, { priority: LEAD });
 
   const [counts] = totals.rows;
@@ -133,7 +133,12 @@ export function AccessDashboard({ source }: { source: TableInfo }) {
     age: t('Age'),
     time: t('Time'),
   };
-  const clean: Query = { recipe: 'access-clean', parameters: { table: '_requests' }, needs };
+  const clean: Query = {
+    recipe: 'access-clean',
+    parameters: { table: '_to_clean' },
+    // The recipe needs a column that `*` leaves out.
+    needs: [{ view: '_to_clean', sql: `SELECT *, _located ${from}` }],
+  };
 
   return (
     <>

@@ -14,11 +14,10 @@ export interface Span {
   last?: Value;
 }
 
-export function describeFilter({ value, from, to }: Filter) {
+function describeFilter({ value, from, to }: Filter) {
   const short = (bound = '…') => bound.replace(/( \d\d:\d\d):00$/, '$1');
   if (from === undefined && to === undefined) return value?.trim() || t('(blank)');
-  const wholeDay = from?.endsWith(' 00:00:00') && Date.parse(from) && to === after(from, 'day');
-  return wholeDay ? from?.slice(0, 10) : `${short(from)} – ${short(to)}`;
+  return `${short(from)} – ${short(to)}`;
 }
 
 /** Does by keyboard or touch what a drag over a chart does. */

@@ -3,7 +3,6 @@ import { useState } from 'preact/hooks';
 import { Button } from '../controls/Button.tsx';
 import { Segments } from '../controls/fields.tsx';
 import { type Answer, useAnswer } from '../engine/answer.ts';
-import { after } from '../engine/clock.ts';
 import type { Query } from '../engine/query.ts';
 import { quoteText, quoteValue, where } from '../engine/quote.ts';
 import { formatDay, formatDuration, formatNumber } from '../language/format.ts';
@@ -12,7 +11,7 @@ import { Panel } from '../panels/Panel.tsx';
 import { Ranking, toBars } from '../panels/Ranking.tsx';
 import { RowsPanel, useRowsAnswer } from '../panels/RowsPanel.tsx';
 import { type Figure, Totals } from '../panels/Totals.tsx';
-import { filtersOn, toggleFilter } from '../state/filters.ts';
+import { type Filter, filtersOn, toggleFilter } from '../state/filters.ts';
 import { adjust, choice } from '../state/link.ts';
 import { Board, LEAD, TopLength, topLength } from './Board.tsx';
 import { FilterBar } from './FilterBar.tsx';
@@ -31,8 +30,8 @@ function DailyTop({ answer }: { answer: Answer }) {
     viewers: ['viewers', t('Viewers')],
   };
   const shape = { column: 'programme', label: t('Programme'), figures: [figures[measure()]] as [Figure] };
-  const allDays = [...Map.groupBy(answer.rows, ({ date }) => `${date} 00:00:00`)];
-  const days = allDays.slice(0, shown).map(([from, rows]) => ({ from, rows, title: formatDay(from) }));
+  const allDays = [...Map.groupBy(answer.rows, ({ date }) => String(date))];
+  const days = allDays.slice(0, shown).map(([date, rows]) => ({ date, rows, title: formatDay(date) }));
   return (
     <Panel
       title={t('Top programmes of each day')}
@@ -49,13 +48,13 @@ function DailyTop({ answer }: { answer: Answer }) {
       }
     >
       <div class="days">
-        {days.map(({ from, rows, title }) => (
-          <div key={from}>
+        {days.map(({ date, rows, title }) => (
+          <div key={date}>
             <h3>
               <button
                 type="button"
                 class="link"
-                onClick={() => toggleFilter({ column: 'time', from, to: after(from, 'day') })}
+                onClick={() => toggleFilter({ column: 'time', value: date })}
               >
                 {title}
               </button>
@@ -73,11 +72,12 @@ function DailyTop({ answer }: { answer: Answer }) {
   );
 }
 
-function totalsSql({ channel, programme, from, to }: Record<string, string | undefined>) {
-  const [start, end] = [from && quoteValue(from, 'TIMESTAMP'), to && quoteValue(to, 'TIMESTAMP')];
+function totalsSql(channel?: string, programme?: string, time?: Filter) {
+  const [start, end] = [time?.from, time?.to].map((bound) => bound && quoteValue(bound, 'TIMESTAMP'));
   const conditions = [
     channel && `channel = ${quoteText(channel)}`,
     programme && `programme = ${quoteText(programme)}`,
+    time?.value && `date = ${quoteValue(time.value, 'DATE')}`,
     start && `end_time > ${start}`,
     end && `start_time < ${end}`,
   ].filter((condition): condition is string => Boolean(condition));
@@ -99,12 +99,9 @@ export function TvDashboard({ source }: { source: TableInfo }) {
   const [settingsOpen, setSettingsOpen] = useState(false);
   const filters = filtersOn(['channel', 'programme', 'time']);
   const on = (name: string) => filters.find(({ column }) => column === name);
-  const narrowing = {
-    channel: on('channel')?.value,
-    programme: on('programme')?.value,
-    from: on('time')?.from,
-    to: on('time')?.to,
-  };
+  const [channel, programme, time] = [on('channel')?.value, on('programme')?.value, on('time')];
+  // The time is either a range of the clock or one day of records.
+  const narrowing = { channel, programme, from: time?.value ?? time?.from, to: time?.value ?? time?.to };
   const shared = { table: source.name, ...viewingSettings(), ...narrowing };
 
   const programmesQuery: Query = { recipe: 'tv-programmes', parameters: shared };
@@ -117,7 +114,10 @@ export function TvDashboard({ source }: { source: TableInfo }) {
   const totals = useAnswer(
     top.error
       ? undefined
-      : { sql: totalsSql(narrowing), needs: [{ keep: '_programmes', query: programmesQuery }] },
+      : {
+          sql: totalsSql(channel, programme, time),
+          needs: [{ keep: '_programmes', query: programmesQuery }],
+        },
     { priority: 1 },
   );
 

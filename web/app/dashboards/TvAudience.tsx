@@ -102,7 +102,7 @@ export function MinuteCurves({ shared }: Props) {
     (channel, index) =>
       `sum(CASE WHEN channel = ${quoteText(channel)} THEN rating ELSE 0 END) AS rating_${index + 1}`,
   );
-  const minutes = ratings(shared, 'channel', 'minute');
+  const minutes = ratings({ ...shared, channel: channels.join('\n') }, 'channel', 'minute');
   const answer = useAnswer(
     leaders.fresh && channels.length > 0
       ? {
@@ -117,7 +117,7 @@ export function MinuteCurves({ shared }: Props) {
       title={t('Rating by minute')}
       name="tv-ratings-by-minute"
       answer={channels.length > 0 ? answer : leaders}
-      whole={minutes.query}
+      whole={ratings(shared, 'channel', 'minute').query}
       per="minute"
       series={channels.map((channel, index) => [`rating_${index + 1}`, channel])}
       format={formatPercent}

@@ -60,7 +60,8 @@ export async function withResult<T>(
 
 function keep(analyzer: Analyzer, name: string, query: Query, options: JobOptions) {
   return withResult(analyzer, query, options, async (result) => {
-    if (result.kept) await result.asTable(name, options);
+    // Rows too many to keep are read again for each use. The user's own statements may not fit in a view.
+    if (result.kept || query.attempt) await result.asTable(name, options);
     else await execute(analyzer, defineView(name, await ownSql(analyzer, query)), options);
   });
 }

@@ -13,7 +13,6 @@ export function CleanForm({ table }: { table: Table }) {
       title={t('Clean')}
       about={t('Drops incomplete and repeated rows. Stray commas stay in the last column.')}
       name="clean"
-      table={table.name}
       query={
         required.length > 0
           ? { recipe: 'clean', parameters: { table: table.name, require, distinct } }

@@ -102,7 +102,7 @@ interface FormProps {
   title: string;
   about: string;
   name: string;
-  /** The table whose unreadable records can be downloaded. */
+  /** The table whose unreadable records can be downloaded. Not for a recipe that reads it in its own way. */
   table?: string;
   /** Or, as text, what the form still lacks. */
   query: Query | string;

@@ -1,6 +1,7 @@
 import type { ColumnType } from 'dropreduce';
 import { language } from '../state/preferences.ts';
 import { chinese } from './chinese.ts';
+import { engineChinese } from './engine-chinese.ts';
 import { formatNumber } from './format.ts';
 
 /** English text, with `{name}` for a value and `one|many` where it depends on `{n}`. */
@@ -14,8 +15,16 @@ export function t(phrase: Phrase, values: Record<string, string | number> = {}):
   });
 }
 
-/** The engine's own wording, which stays English unless there is a phrase for it. */
-export const tEngine = (text: string) => (Object.hasOwn(chinese, text) ? t(text as Phrase) : text);
+const WORDINGS = Object.entries(engineChinese).map(
+  ([english, translation]) =>
+    [new RegExp(`^${english.replace(/[.()]/g, '\\$&').replaceAll('…', '(.*)')}$`, 's'), translation] as const,
+);
+
+/** The engine's own wording, which stays English where there is no translation. */
+export function tEngine(text: string) {
+  const wording = language.value === 'en' ? undefined : WORDINGS.find(([pattern]) => pattern.test(text));
+  return wording ? text.replace(wording[0], wording[1]) : text;
+}
 
 const TYPE_NAMES: Partial<Record<ColumnType, Phrase>> = {
   BIGINT: 'Whole number',

@@ -126,9 +126,7 @@ export function Report({ answer: { result, query }, table }: { answer: Answer; t
         <ul class="notes">
           {report.rejected === 0 && <li>{t('Every record could be read.')}</li>}
           {report.notes.map((note) => (
-            <li key={note} lang="en">
-              {note}
-            </li>
+            <li key={note}>{tEngine(note)}</li>
           ))}
         </ul>
       </div>

@@ -75,7 +75,7 @@ export function Workspace() {
   useLayoutEffect(() => void scrollTo(0, 0), [name]);
   return (
     <>
-      <Lasting name="dashboard">{source && <Dashboard source={source} />}</Lasting>
+      <Lasting name="dashboard">{source && <Dashboard key={source.name} source={source} />}</Lasting>
       <Lasting name="sql">
         <SqlView />
       </Lasting>

@@ -11,7 +11,7 @@ import { quoteName } from '../engine/quote.ts';
 import { generation, removeSource, sources, strays } from '../engine/tables.ts';
 import { choose } from '../intake/Choosers.tsx';
 import { formatBytes } from '../language/format.ts';
-import { t, typeName } from '../language/translate.ts';
+import { t, tEngine, typeName } from '../language/translate.ts';
 import { BLOCK_ROWS, Grid } from '../panels/Grid.tsx';
 import { Card } from '../panels/Panel.tsx';
 import { Rejects, Warnings } from '../panels/Report.tsx';
@@ -97,9 +97,9 @@ export function SourcesView({ source }: { source: TableInfo }) {
         }
       >
         <div class="stack">
-          <ul class="notes" lang="en">
+          <ul class="notes">
             {source.notes.map((note) => (
-              <li key={note}>{note}</li>
+              <li key={note}>{tEngine(note)}</li>
             ))}
           </ul>
           <ReadingForm key={source.name} source={source} />
