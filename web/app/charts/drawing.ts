@@ -38,6 +38,6 @@ export type Drawing = Bars | Timeline | HeatMap | Flow;
 export interface ChartEvents {
   /** A click on a heat map's hour, or on a flow's end. */
   onPick?: (name: string) => void;
-  /** A drag over a timeline, widened to whole periods. */
+  /** A drag over a timeline, from its first period's start to its last one's end. */
   onRange?: (from: number, to: number) => void;
 }

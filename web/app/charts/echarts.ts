@@ -51,7 +51,7 @@ export function mount(element: HTMLElement) {
       const [from, to] = (event as { areas: { coordRange: number[] }[] }).areas[0]?.coordRange ?? [];
       chart.dispatchAction({ type: 'brush', areas: [] });
       if (from !== undefined && to !== undefined && to > from) {
-        onRange(Math.floor(from / step) * step, Math.ceil(to / step) * step);
+        onRange(Math.round(from / step) * step, (Math.round(to / step) + 1) * step);
       }
     });
   }

@@ -20,12 +20,12 @@ import { DownloadDialog } from '../transfer/DownloadDialog.tsx';
 import { Board, LEAD, TopLength, topLength } from './Board.tsx';
 import { FilterBar } from './FilterBar.tsx';
 
-const RANKINGS: [column: string, title: Phrase, label: Phrase][] = [
+const RANKINGS: [column: string, title: Phrase, label: Phrase, condition?: string][] = [
   ['ip', 'Top addresses', 'Address'],
   ['status', 'Statuses', 'Status'],
-  ['browser', 'Browsers', 'Browser'],
+  ['browser', 'Browsers', 'Browser', 'NOT bot'],
   ['os', 'Systems', 'System'],
-  ['bot', 'Robots', 'Robot'],
+  ['browser', 'Robots', 'Robot', 'bot'],
   ['province', 'Provinces', 'Province'],
 ];
 
@@ -120,14 +120,15 @@ export function AccessDashboard({ source }: { source: TableInfo }) {
   /** Whether the log has this field, as far as is known yet. */
   const has = (column: string) => {
     if (['ip', 'status'].includes(column)) return true;
-    return Number(counts?.[['browser', 'os', 'bot'].includes(column) ? 'user_agent' : column]) > 0;
+    return Number(counts?.[['browser', 'os'].includes(column) ? 'user_agent' : column]) > 0;
   };
-  const hitsBy = (column: string): Query => ({
-    sql: `SELECT ${column}, count(*) AS hits\nFROM _requests\nWHERE ${column} IS NOT NULL\nGROUP BY ${column}\nORDER BY hits DESC, ${column}\nLIMIT ${topLength()}`,
+  const hitsBy = (column: string, condition?: string): Query => ({
+    sql: `SELECT ${column}, count(*) AS hits\nFROM _requests\nWHERE ${column} IS NOT NULL${condition ? ` AND ${condition}` : ''}\nGROUP BY ${column}\nORDER BY hits DESC, ${column}\nLIMIT ${topLength()}`,
     needs,
   });
   const labels = {
     ...Object.fromEntries(RANKINGS.map(([column, , label]) => [column, t(label)])),
+    browser: t('Browser'),
     url: 'URL',
     referer: t('Referrer'),
     age: t('Age'),
@@ -189,12 +190,12 @@ export function AccessDashboard({ source }: { source: TableInfo }) {
             figures={[['hits', t('Hits')]]}
           />
         )}
-        {RANKINGS.filter(([column]) => has(column)).map(([column, title, label]) => (
+        {RANKINGS.filter(([column]) => has(column)).map(([column, title, label, condition]) => (
           <RankingPanel
-            key={column}
+            key={title}
             title={t(title)}
             width="third"
-            query={hitsBy(column)}
+            query={hitsBy(column, condition)}
             column={column}
             label={t(label)}
             figures={[['hits', t('Hits')]]}

@@ -34,7 +34,7 @@ export function Board({
   children,
 }: {
   lead: Answer;
-  table?: string;
+  table: string;
   children: ComponentChildren;
 }) {
   if (lead.error) {

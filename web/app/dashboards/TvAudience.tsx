@@ -18,7 +18,7 @@ import { topLength } from './Board.tsx';
 import { ratingSettings } from './TvSettings.tsx';
 
 const CURVES = 5;
-const FLOWS = 16;
+const FLOWS = 12;
 
 interface Props {
   /** The parameters that all of the dashboard's recipes share. */

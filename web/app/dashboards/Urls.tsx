@@ -68,7 +68,7 @@ export function UrlsDashboard({ source }: { source: TableInfo }) {
           {t('Download for Hive')}
         </Button>
       </FilterBar>
-      <Board lead={lead}>
+      <Board lead={lead} table={source.name}>
         <Totals
           answer={totals}
           figures={[

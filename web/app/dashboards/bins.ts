@@ -40,7 +40,11 @@ function numberBinning({ name, type }: Column, least: number, most: number): Bin
         const [from, to] = [edge(first + index), edge(first + index + 1)];
         const single = type === 'BIGINT' && width === 1;
         const filter = single ? { column: name, value: from } : { column: name, from, to };
-        return { label: single ? from : `${from} – ${to}`, count: counts.get(first + index) ?? 0, filter };
+        return {
+          label: single ? from : `${from} – ${type === 'BIGINT' ? Number(to) - 1 : to}`,
+          count: counts.get(first + index) ?? 0,
+          filter,
+        };
       });
     },
   };

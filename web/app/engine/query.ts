@@ -1,5 +1,6 @@
 import type { Analyzer, JobOptions, RecipeName, Request, Result } from 'dropreduce';
 import { quoteName } from './quote.ts';
+import { defineView, execute } from './statements.ts';
 import { generation, refreshColumns } from './tables.ts';
 
 export type Parameters = Record<string, string | number | boolean | undefined>;
@@ -19,6 +20,8 @@ export type Step =
   /** Makes a query's rows a table, so that several panels share one run. */
   | { keep: string; query: Query };
 
+const nameOf = (step: Step) => ('cache' in step ? step.cache : 'view' in step ? step.view : step.keep);
+
 export const keyOf = (subject: Query | Step) => `${generation.value} ${JSON.stringify(subject)}`;
 
 /** Results that a panel still shows, by their query's key. */
@@ -26,20 +29,13 @@ export const shown = new Map<string, Result>();
 /** The key of the step that last cached or defined each table. */
 const done = new Map<string, string>();
 
-/** The user's own statements may redefine any view. */
+/** For when a table that a step may have used is replaced. */
 export const forgetSteps = () => done.clear();
 
 export function toRequest(query: Query): Request {
   return 'sql' in query
     ? { sql: query.sql }
     : ({ recipe: query.recipe, parameters: query.parameters } as Request);
-}
-
-const defineView = (name: string, sql: string) =>
-  `CREATE OR REPLACE TEMPORARY VIEW ${quoteName(name)} AS\n${sql}`;
-
-async function execute(analyzer: Analyzer, sql: string, options: JobOptions) {
-  await (await analyzer.sql(sql, options)).release();
 }
 
 /** Lends out a query's result: the one on show if there is one, else that of a new run. */
@@ -61,21 +57,22 @@ export async function withResult<T>(
 function keep(analyzer: Analyzer, name: string, query: Query, options: JobOptions) {
   return withResult(analyzer, query, options, async (result) => {
     // Rows too many to keep are read again for each use. The user's own statements may not fit in a view.
-    if (result.kept || query.attempt) await result.asTable(name, options);
-    else await execute(analyzer, defineView(name, await ownSql(analyzer, query)), options);
+    if (result.kept || query.attempt) return void (await result.asTable(name, options));
+    await analyzer.remove(name);
+    await defineView(analyzer, name, await ownSql(analyzer, query));
   });
 }
 
 export async function prepare(analyzer: Analyzer, query: Query, options: JobOptions) {
   for (const step of query.needs ?? []) {
-    const name = 'cache' in step ? step.cache : 'view' in step ? step.view : step.keep;
+    const name = nameOf(step);
     const key = keyOf(step);
     if (done.get(name) === key) continue;
     done.delete(name);
     if ('cache' in step) {
       await execute(analyzer, `CACHE TABLE ${quoteName(name)}`, options);
       await refreshColumns(analyzer);
-    } else if ('view' in step) await execute(analyzer, defineView(name, step.sql), options);
+    } else if ('view' in step) await defineView(analyzer, name, step.sql);
     else await keep(analyzer, name, step.query, options);
     done.set(name, key);
   }
@@ -93,19 +90,15 @@ async function ownSql(analyzer: Analyzer, query: Query) {
   return sql.trim().replace(/;$/, '');
 }
 
-async function definitions(analyzer: Analyzer, query: Query): Promise<string[]> {
-  const statements: string[] = [];
+/** One query that gives the same rows with no help from the page: its steps become WITH clauses. */
+export async function toSql(analyzer: Analyzer, query: Query): Promise<string> {
+  const own = await ownSql(analyzer, query);
+  const clauses: string[] = [];
   for (const step of query.needs ?? []) {
-    if ('view' in step) statements.push(defineView(step.view, step.sql));
-    if ('keep' in step) {
-      statements.push(...(await definitions(analyzer, step.query)));
-      statements.push(defineView(step.keep, await ownSql(analyzer, step.query)));
-    }
+    if ('cache' in step || !own.includes(nameOf(step))) continue;
+    const body = 'view' in step ? step.sql : await toSql(analyzer, step.query);
+    clauses.push(`${nameOf(step)} AS (\n${body}\n)`);
   }
-  return statements;
-}
-
-/** Statements that give the query's rows with no help from the page. */
-export async function toSql(analyzer: Analyzer, query: Query) {
-  return [...new Set(await definitions(analyzer, query)), await ownSql(analyzer, query)].join(';\n\n');
+  if (clauses.length === 0) return own;
+  return `WITH ${clauses.join(',\n')}${/^with\s/i.test(own) ? `,\n${own.slice(5)}` : `\n${own}`}`;
 }

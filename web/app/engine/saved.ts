@@ -1,8 +1,8 @@
-import { batch, signal } from '@preact/signals';
+import { signal } from '@preact/signals';
 import type { Analyzer } from 'dropreduce';
 import { enqueue } from './jobs.ts';
-import { type Query, withResult } from './query.ts';
-import { generation, savedTables } from './tables.ts';
+import { forgetSteps, type Query, withResult } from './query.ts';
+import { savedTables } from './tables.ts';
 
 /** Why saved tables are unavailable, if they are. */
 export const storageFailure = signal<Error | undefined>(undefined);
@@ -17,12 +17,9 @@ export function loadSavedTables() {
   });
 }
 
-async function relist(analyzer: Analyzer, rowsChanged: boolean) {
-  const list = await analyzer.saved.list();
-  batch(() => {
-    savedTables.value = list;
-    if (rowsChanged) generation.value++;
-  });
+async function relist(analyzer: Analyzer) {
+  forgetSteps();
+  savedTables.value = await analyzer.saved.list();
 }
 
 export function saveTable(name: string, query: Query, replace: boolean, controller: AbortController) {
@@ -31,7 +28,7 @@ export function saveTable(name: string, query: Query, replace: boolean, controll
       analyzer.saved.save(name, result, { ...options, replace }),
     );
     await analyzer.saved.load(table.name);
-    await relist(analyzer, replace);
+    await relist(analyzer);
   }, controller);
 }
 
@@ -39,6 +36,6 @@ export function deleteTable(name: string) {
   return enqueue(async (analyzer) => {
     await analyzer.saved.delete(name);
     if ((await analyzer.tables()).some((table) => table.name === name)) await analyzer.remove(name);
-    await relist(analyzer, false);
+    await relist(analyzer);
   });
 }

@@ -1,7 +1,9 @@
 import { batch, computed, signal } from '@preact/signals';
-import type { Analyzer, Inputs, ReadOptions, SavedTable, TableInfo } from 'dropreduce';
+import type { Analyzer, Inputs, JobOptions, ReadOptions, SavedTable, TableInfo } from 'dropreduce';
 import { setting } from '../state/link.ts';
 import { enqueue } from './jobs.ts';
+import { defineView } from './statements.ts';
+import { isUrlLog } from './url-log.ts';
 
 /** The tables made of the user's files. */
 export const sources = signal<TableInfo[]>([]);
@@ -26,9 +28,13 @@ const VIEWING: Table = {
   ],
 };
 
-/** All that a query can name. Viewing comes before its raw logs, whose sums count some seconds twice. */
+/** For each source that is a URL log, the view of its converted rows. */
+export const urlLogs = signal(new Map<string, Table>());
+
+/** All that a query can name. Views come first: raw TV logs, for one, count some seconds twice. */
 export const tables = computed<Table[]>(() => [
   ...(sources.value[0]?.format === 'tv' ? [VIEWING] : []),
+  ...sources.value.flatMap(({ name, format }) => (format === 'text' && urlLogs.value.get(name)) || []),
   ...sources.value,
   ...savedTables.value,
 ]);
@@ -55,21 +61,40 @@ function publish(next: TableInfo[], warnings: string[]) {
   });
 }
 
+async function removeUnsaved(analyzer: Analyzer) {
+  for (const { name } of await analyzer.tables()) {
+    if (!savedTables.peek().some((saved) => saved.name === name)) await analyzer.remove(name);
+  }
+}
+
 /** Forgets the files and all that was derived from them. Saved tables stay. */
 export function closeSources() {
   publish([], []);
-  return enqueue(async (analyzer) => {
-    for (const { name } of await analyzer.tables()) {
-      if (!savedTables.peek().some((saved) => saved.name === name)) await analyzer.remove(name);
-    }
-  });
+  return enqueue(removeUnsaved);
+}
+
+async function asUrlLog(analyzer: Analyzer, { name }: TableInfo, options: JobOptions) {
+  const table = await analyzer.configure(name, { format: 'text' }, options);
+  const [view, sql] = [`${name}_visits`, await analyzer.recipeSql('url-log', { table: name })];
+  await defineView(analyzer, view, sql);
+  urlLogs.value = new Map(urlLogs.peek()).set(name, { name: view, columns: await analyzer.check(sql) });
+  return table;
 }
 
 export function addSources(inputs: Inputs) {
   return enqueue(async (analyzer, options) => {
+    // A drop that failed or was cancelled may have left tables behind.
+    if (sources.peek().length === 0) await removeUnsaved(analyzer);
     const drop = await analyzer.addDrop(inputs, options);
-    publish([...sources.peek(), ...drop.tables], [...strays.peek(), ...drop.warnings]);
-    return drop.tables;
+    const added: TableInfo[] = [];
+    for (const table of drop.tables) {
+      urlLogs.peek().delete(table.name);
+      added.push(
+        (await isUrlLog(analyzer, table, options)) ? await asUrlLog(analyzer, table, options) : table,
+      );
+    }
+    publish([...sources.peek(), ...added], [...strays.peek(), ...drop.warnings]);
+    return added;
   });
 }
 

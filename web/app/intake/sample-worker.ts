@@ -1,7 +1,7 @@
 import { accessLog, sales, toFiles, tvLogs, urlLog, words } from '../../samples/index.js';
 
 const SAMPLES = {
-  tv: () => tvLogs({ boxes: 300 }),
+  tv: () => tvLogs({ boxes: 500 }),
   access: () => accessLog({ lines: 80_000, located: true }),
   urls: () => urlLog({ lines: 100_000 }),
   table: () => sales({ rows: 200_000 }),

@@ -294,6 +294,8 @@ export const chinese = {
   'Drops incomplete and repeated rows. Stray commas stay in the last column.':
     '剔除不完整和重复的行。多余的逗号会保留在最后一列中。',
   'May not be blank': '不能为空的列',
+  'For the same rows, choose in Sources to keep surplus fields, and everything as text.':
+    '要得到相同的结果，请在“数据源”中选择保留多余的字段，并全部作为文本。',
   Repeats: '重复行',
   'Keep one of each identical row': '完全相同的行只保留一行',
   'The built-in jobs, with all their parameters.': '全部内置任务及其参数。',

@@ -10,8 +10,12 @@ import { runQuery } from '../state/submitted.ts';
 import { DownloadDialog } from '../transfer/DownloadDialog.tsx';
 import { SaveDialog } from '../transfer/SaveDialog.tsx';
 
-export async function showSql(query: Query) {
-  const sql = await whileBusy(engine().then((analyzer) => toSql(analyzer, query)));
+async function showSql(query: Query) {
+  const rereads = 'recipe' in query && query.recipe === 'clean';
+  const advice = rereads
+    ? `-- ${t('For the same rows, choose in Sources to keep surplus fields, and everything as text.')}\n`
+    : '';
+  const sql = advice + (await whileBusy(engine().then((analyzer) => toSql(analyzer, query))));
   closeDialog();
   openView('sql', { sql });
   runQuery(sql);

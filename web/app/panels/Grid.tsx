@@ -36,7 +36,7 @@ interface Props {
 function width({ name }: Column, rows: Row[]) {
   const measure = (text: string) => text.length + (text.match(/[\u2e80-\uffef]/g)?.length ?? 0);
   const widest = Math.max(...rows.slice(0, 50).map((row) => measure(formatCell(row[name]).slice(0, 60))));
-  return Math.min(56, Math.max(measure(name) + 3, widest, 6)) + 4;
+  return Math.min(56, Math.max(measure(name) + 1, widest, 5)) + 3;
 }
 
 /** The rows from `first` on. One block is fetched at a time, so a long scroll leaves no backlog. */
@@ -103,7 +103,7 @@ export function Grid({ label, result, head, order, onSort, filterable }: Props) 
   const first = Math.max(start, Math.min(start + top - SPARE_ROWS, end - DRAWN_ROWS));
   const { rows, error } = useRows(result, head, first, Math.min(DRAWN_ROWS, end - first));
   const widths = useMemo(() => columns.map((column) => width(column, head)), [result]);
-  const gutter = String(rowCount).length + 3;
+  const gutter = String(rowCount).length + 2;
   const turn = (pages: number) => setPosition({ result, start: start + pages * PAGE_ROWS, top: 0 });
 
   return (

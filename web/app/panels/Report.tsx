@@ -103,7 +103,10 @@ export function Report({ answer: { result, query }, table }: { answer: Answer; t
     t('{n} file|{n} files', { n: report.files }),
     formatBytes(report.bytes),
     t('{n} record|{n} records', { n: report.records }),
-    t('{n} thread|{n} threads', { n: report.threads }),
+    // A quick query over kept rows may take one thread though the reading took all.
+    ...(report.threads > 1 || !crossOriginIsolated
+      ? [t('{n} thread|{n} threads', { n: report.threads })]
+      : []),
   ];
   const showDropped =
     query && 'recipe' in query

@@ -8,15 +8,15 @@ import { Progress } from '../controls/Progress.tsx';
 import { useTask } from '../controls/task.ts';
 import type { Query } from '../engine/query.ts';
 import { saveTable } from '../engine/saved.ts';
-import { sources } from '../engine/tables.ts';
+import { sources, urlLogs } from '../engine/tables.ts';
 import { t } from '../language/translate.ts';
+
+const inUse = () => [...sources.value, ...urlLogs.value.values()];
 
 /** A saved table under one of these names would hide the user's files, or a table of the page's own. */
 const isReserved = (name: string) =>
   name.startsWith('_') ||
-  ['input', 'viewing', ...sources.value.map((source) => source.name.toLowerCase())].includes(
-    name.toLowerCase(),
-  );
+  ['input', 'viewing', ...inUse().map((table) => table.name.toLowerCase())].includes(name.toLowerCase());
 
 export function SaveDialog({ name: suggestion, query }: { name: string; query: Query }) {
   const [typed, setTyped] = useState(suggestion.replace(/[^\p{L}\p{N}]+/gu, '_'));

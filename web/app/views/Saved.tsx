@@ -126,7 +126,7 @@ export function SavedView() {
               </tbody>
             </table>
           </div>
-          <Browser key={current.name} table={current} />
+          <Browser key={`${current.name} ${current.savedAt.getTime()}`} table={current} />
         </>
       )}
     </>
