@@ -60,11 +60,17 @@ pub fn round(binding: Binding) -> Result<Call> {
     })
 }
 
-/// `floor` and `ceil`. As in Spark, what BIGINT cannot hold becomes its nearest value.
+/// `floor` and `ceil`. As in Spark, NaN becomes 0.
 pub fn to_whole(binding: Binding, op: impl Fn(f64) -> f64 + Send + Sync + 'static) -> Result<Call> {
     match numeric(binding)? {
         Bigint => binding.call(&[Bigint], Bigint, |rows| rows.operands[0].column(rows.count)),
-        _ => binding.call(&[Double], Bigint, move |rows| rows.map(0, |number| op(number) as i64)),
+        _ => {
+            binding.call(&[Double], Bigint, move |rows| {
+                rows.unary(0, Miss::Fault(OVERFLOW), |number: f64| {
+                    if number.is_nan() { Some(0) } else { whole(op(number)) }
+                })
+            })
+        }
     }
 }
 

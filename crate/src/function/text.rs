@@ -236,6 +236,7 @@ pub fn repeat(binding: Binding) -> Result<Call> {
         let (texts, counts) = (rows.texts(0), rows.cells::<i64>(1));
         rows.written(|row, result| match texts.at(row) {
             "" => Ok(()),
+            text if counts.at(row) > (MAX_TEXT / text.len()) as i64 => Err(Miss::TooLarge),
             text => (0..counts.at(row)).try_for_each(|_| append(result, text)),
         })
     })
