@@ -64,7 +64,8 @@ impl Job {
         }
         let message = format!(
             "This job needs more than its {} MB of memory. Filter earlier, select fewer columns or group by \
-             fewer keys; or run it on the dropreduce command line, with a larger --memory-limit.",
+             fewer keys; or run it on the dropreduce command line, with a larger --memory-limit; or on \
+             a cluster, with `dropreduce spark`.",
             self.settings.memory_limit >> 20
         );
         Err(Error::new(Code::Memory, message))

@@ -19,6 +19,8 @@ pub mod memory;
 pub mod output;
 mod plan;
 pub mod recipe;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod spark;
 pub mod sql;
 pub mod table;
 #[cfg(target_arch = "wasm32")]

@@ -71,6 +71,9 @@ pub enum Command {
     },
     /// List the recipes, or show one's parameters and SQL
     Recipes { recipe: Option<String> },
+    /// Print a job that runs on an Apache Spark cluster
+    #[command(subcommand, after_help = super::spark::EXAMPLES)]
+    Spark(super::spark::Command),
     /// Print a script that completes commands and options in a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -134,7 +137,7 @@ fn format() -> impl TypedValueParser<Value = Format> {
     PossibleValuesParser::new(Format::ALL.map(Format::name)).try_map(|name| name.parse::<Format>())
 }
 
-fn pair(text: &str) -> Result<(String, String), &'static str> {
+pub fn pair(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(key, value)| (key.trim().into(), value.into())).ok_or("write KEY=VALUE")
 }
 

@@ -8,6 +8,7 @@ mod query;
 mod recipes;
 mod report;
 mod session;
+mod spark;
 mod staged;
 mod terminal;
 
@@ -45,6 +46,7 @@ fn dispatch(command: Command) -> Result<()> {
         Command::Inspect { reading } => inspect::run(&reading),
         Command::Recipes { recipe: None } => recipes::list(),
         Command::Recipes { recipe: Some(name) } => recipes::show(&name),
+        Command::Spark(command) => spark::run(command),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "dropreduce", &mut script);

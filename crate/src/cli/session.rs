@@ -34,8 +34,10 @@ impl Session {
 
         let inputs = by_table(&reading.inputs)?;
         let names: Vec<_> = inputs.iter().map(|(name, _)| name.as_str()).collect();
-        let options =
-            names.iter().map(|name| options(name, &names, &reading.read)).collect::<Result<Vec<_>>>()?;
+        let options = names
+            .iter()
+            .map(|name| format::Options::parse(&options(name, &names, &reading.read)?))
+            .collect::<Result<Vec<_>>>()?;
         let mut session = Self { job, analyzer: Analyzer::default(), tables: Vec::new(), paths: Vec::new() };
         for ((name, paths), options) in inputs.into_iter().zip(options) {
             let runs = paths.chunk_by(|left, right| !is_stdin(left) && !is_stdin(right));
@@ -101,7 +103,7 @@ fn by_table(inputs: &[PathBuf]) -> Result<Vec<(String, Vec<PathBuf>)>> {
 }
 
 /// A table's reading options. Those that name it win over those for every table.
-fn options(table: &str, tables: &[&str], read: &[(String, String)]) -> Result<format::Options> {
+pub fn options(table: &str, tables: &[&str], read: &[(String, String)]) -> Result<Vec<(String, String)>> {
     let (mut general, mut own) = (Vec::new(), Vec::new());
     for (key, value) in read {
         match key.split_once('.') {
@@ -115,5 +117,5 @@ fn options(table: &str, tables: &[&str], read: &[(String, String)]) -> Result<fo
         }
     }
     general.retain(|(key, _)| own.iter().all(|(other, _)| other != key));
-    format::Options::parse(&[general, own].concat())
+    Ok([general, own].concat())
 }

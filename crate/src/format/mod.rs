@@ -22,7 +22,7 @@ mod xml;
 
 use std::sync::Arc;
 
-pub use cells::Cells;
+pub use cells::{Cells, Guess};
 pub use options::{Delimiter, Options};
 pub use recogniser::{Recogniser, Verdict};
 pub use rows::{Parsed, Rejected, Rows, Slot};

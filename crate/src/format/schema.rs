@@ -23,6 +23,14 @@ impl Known {
         Self { name: name.into(), typing: Typing::Declared(ty) }
     }
 
+    pub fn guessed(name: &str, guess: Guess) -> Self {
+        Self { name: name.into(), typing: Typing::Guessed(guess) }
+    }
+
+    pub fn guess(&self) -> Option<Guess> {
+        if let Typing::Guessed(guess) = self.typing { Some(guess) } else { None }
+    }
+
     pub fn ty(&self) -> Type {
         match &self.typing {
             Typing::Declared(ty) => ty.clone(),

@@ -56,6 +56,11 @@ fn resolve(target: &str) -> Option<(Type, Option<Narrowing>)> {
     })
 }
 
+/// The type that holds values of the SQL type with this name, in upper case.
+pub fn type_named(name: &str) -> Option<Type> {
+    resolve(name).map(|(ty, _)| ty)
+}
+
 /// `target` is a SQL type's name in upper case, such as `INT` or `DECIMAL(10,2)`. A lenient cast is `TRY_CAST`.
 pub fn cast(from: &Type, target: &str, lenient: bool, context: &Context) -> Result<Call> {
     let unknown = || Error::query(format!("There is no type {target}.{}", suggestion(target, NAMES)));

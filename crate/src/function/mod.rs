@@ -32,7 +32,7 @@ mod zone;
 
 pub use binding::{Argument, Context, common_type};
 pub use call::{Call, Operand};
-pub use cast::cast;
+pub use cast::{cast, type_named};
 pub use catalog::{FUNCTIONS, Function, Kind, bind};
 #[cfg(target_arch = "wasm32")]
 pub use words::set_dictionary_loader;

@@ -22,7 +22,7 @@ use sqlparser::ast;
 pub use from::LOCAL_KEY;
 pub use scope::{lacks_column, same};
 pub use statement::{Labels, Statement, View, parse};
-pub use text::{quote_name, quote_text, underline};
+pub use text::{quote_name, quote_text, range, tokens, underline};
 
 use crate::batch::{Field, Type};
 use crate::error::{Error, Result};

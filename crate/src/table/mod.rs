@@ -1,5 +1,7 @@
 //! What the planner and the executor know of a table: its columns, and a scan that threads share.
 
+#[cfg(not(target_arch = "wasm32"))]
+mod assumed;
 mod feed;
 mod files;
 mod hive;

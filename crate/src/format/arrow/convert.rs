@@ -24,7 +24,9 @@ pub fn ty(data_type: &DataType) -> Option<Type> {
         DataType::Date32 | DataType::Date64 => Type::Date,
         DataType::Timestamp(..) => Type::Timestamp,
         DataType::Null | DataType::Utf8 | DataType::LargeUtf8 | DataType::Utf8View => Type::String,
-        DataType::List(element) | DataType::LargeList(element) => Type::Array(Box::new(ty(element.data_type())?)),
+        DataType::List(element) | DataType::LargeList(element) => {
+            Type::Array(Box::new(ty(element.data_type())?))
+        }
         DataType::Dictionary(_, values) => ty(values)?,
         _ => return None,
     })

@@ -33,4 +33,3 @@ pub fn frame(bytes: &[u8]) -> Frame<'_> {
         None => Frame::Damaged,
     }
 }
-

@@ -52,7 +52,8 @@ fn unread_columns(mut head: &[u8]) -> Option<String> {
     let schema = try_fb_to_schema(message.header_as_schema()?).ok()?;
     let unread = schema.fields().iter().filter(|field| convert::ty(field.data_type()).is_none());
     let unread: Vec<_> = unread.map(|field| format!("{} ({})", field.name(), field.data_type())).collect();
-    (!unread.is_empty()).then(|| format!("these columns were not read, for their types: {}", unread.join(", ")))
+    (!unread.is_empty())
+        .then(|| format!("these columns were not read, for their types: {}", unread.join(", ")))
 }
 
 struct Messages {

@@ -26,7 +26,7 @@ const TIMELESS: u16 = 1 << 12;
 const AGREED: u16 = 1 << 13;
 const TYPES: u16 = UNSEEN | BOOLEAN | LIST | POINT | COMMA | LOCAL | DATES;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Guess {
     ways: u16,
     /// The ways of the elements, should the values be lists.
