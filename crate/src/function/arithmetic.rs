@@ -14,8 +14,8 @@ const BY_ZERO: Miss = Miss::Fault("division by zero");
 /// Whole numbers stay whole; text alone is read as DOUBLE.
 pub fn numeric(binding: Binding) -> Result<Type> {
     match binding.common()? {
-        Bigint | Null => Ok(Bigint),
-        Double | Type::String => Ok(Double),
+        Bigint => Ok(Bigint),
+        Double | Null | Type::String => Ok(Double),
         Date | Timestamp => Err(binding.mismatch(" Use datediff, timestampdiff or an INTERVAL.")),
         _ => Err(binding.mismatch("")),
     }

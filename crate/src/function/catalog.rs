@@ -241,6 +241,10 @@ pub static FUNCTIONS: &[Function] = table! {
     }
     Generator "Arrays" {
         "explode", 1..=1, "explode(array)", "One row for each element.", "explode(split('a b', ' '))";
+        "explode_outer", 1..=1, "explode_outer(array)",
+            "explode, but one NULL row for an array that is empty or NULL.", "explode_outer(sequence(1, null))";
+        "posexplode" | "posexplode_outer", 1..=1, "posexplode(array)",
+            "Two columns: each element's index from 0, and the element.", "posexplode(array('a', 'b'))";
     }
     Scalar "Numbers" {
         "abs", 1..=1, "abs(x)" => maths::abs, "The magnitude.", "abs(-3)";

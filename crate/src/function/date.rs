@@ -150,14 +150,16 @@ pub fn unix_timestamp(binding: Binding) -> Result<Call> {
         return constant(binding, Value::Bigint(now().div_euclid(MICROS_PER_SECOND)), Bigint);
     }
     if matches!(binding.ty(0), Date | Timestamp) {
-        return to_unix(binding, MICROS_PER_SECOND);
+        // Unlike unix_seconds, this rounds towards zero.
+        let seconds = move |wall| Some(zone.to_unix(wall)? / MICROS_PER_SECOND);
+        return binding.call(&[Timestamp, TEXT], Bigint, move |rows| rows.unary(0, RANGE, &seconds));
     }
     with_usual_pattern(binding, TEXT, Bigint, move |pattern| {
         let (pattern, zone) = (DatePattern::for_reading(pattern)?, zone.clone());
         Ok(kernel(move |rows| {
             let texts = rows.texts(0);
             let unix = |row| -> Cell<i64> { zone.to_unix(pattern.read(texts.at(row), &zone)?).ok_or(RANGE) };
-            rows.each(|row| Ok(unix(row)?.div_euclid(MICROS_PER_SECOND)))
+            rows.each(|row| Ok(unix(row)? / MICROS_PER_SECOND))
         }))
     })
 }
@@ -165,7 +167,7 @@ pub fn unix_timestamp(binding: Binding) -> Result<Call> {
 /// Unix time in units of `size` microseconds.
 pub fn to_unix(binding: Binding, size: i64) -> Result<Call> {
     let zone = zone(binding);
-    binding.call(&[Timestamp, TEXT], Bigint, move |rows| {
+    binding.call(&[Timestamp], Bigint, move |rows| {
         rows.unary(0, RANGE, |wall| Some(zone.to_unix(wall)?.div_euclid(size)))
     })
 }

@@ -135,6 +135,10 @@ impl Binder<'_> {
                 return self
                     .call(if name.ends_with("add") { "timestampadd" } else { "timestampdiff" }, arguments);
             }
+            ("sequence", [start, stop, Ast::Interval(step)]) => {
+                let (count, unit) = self.interval(step, clause)?;
+                [self.exprs([*start, *stop], clause)?, vec![count, text(unit)]].concat()
+            }
             (_, arguments) => self.exprs(arguments.iter().copied(), clause)?,
         };
         match (name, arguments.len()) {

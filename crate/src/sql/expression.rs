@@ -228,7 +228,7 @@ impl Binder<'_> {
                 return Err(unsupported(format!("{root}{step}")));
             };
             let index = self.expr(index, clause)?;
-            value = self.call("get", vec![value, index])?;
+            value = self.call("[]", vec![value, index])?;
         }
         Ok(value)
     }

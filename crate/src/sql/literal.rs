@@ -47,15 +47,14 @@ impl Binder<'_> {
         self.evaluate(&cast, "A literal").map(|_| cast)
     }
 
-    pub(super) fn shift_time(
+    /// An `INTERVAL`'s count, and its unit in upper case.
+    pub(super) fn interval(
         &mut self,
-        time: &ast::Expr,
         interval: &ast::Interval,
-        back: bool,
         clause: &mut Clause,
-    ) -> Result<Expr> {
+    ) -> Result<(Expr, String)> {
         refuse(&[(interval.last_field.is_some(), "An INTERVAL of several units")])?;
-        let (time, mut amount) = (self.expr(time, clause)?, self.expr(&interval.value, clause)?);
+        let mut amount = self.expr(&interval.value, clause)?;
         let unit = match (&interval.leading_field, amount.constant().cloned()) {
             (Some(unit), _) => unit.to_string(),
             (None, Some(Value::String(ref both)))
@@ -66,14 +65,23 @@ impl Binder<'_> {
             }
             _ => return Err(Error::query("An INTERVAL needs a unit, as in INTERVAL 1 DAY.").at(amount.span)),
         };
-        let unit = unit.trim_end_matches('S');
         refuse(&[(amount.ty == Type::Double, "An INTERVAL with a fraction")])?;
-        amount = self.coerce(amount, &Type::Bigint)?;
+        Ok((self.coerce(amount, &Type::Bigint)?, unit.trim_end_matches('S').into()))
+    }
+
+    pub(super) fn shift_time(
+        &mut self,
+        time: &ast::Expr,
+        interval: &ast::Interval,
+        back: bool,
+        clause: &mut Clause,
+    ) -> Result<Expr> {
+        let (time, (mut amount, unit)) = (self.expr(time, clause)?, self.interval(interval, clause)?);
         if back {
             amount = self.call("negative", vec![amount])?;
         }
         let stays_date =
-            time.ty == Type::Date && matches!(unit, "YEAR" | "QUARTER" | "MONTH" | "WEEK" | "DAY");
+            time.ty == Type::Date && matches!(unit.as_str(), "YEAR" | "QUARTER" | "MONTH" | "WEEK" | "DAY");
         let shifted = self.call("timestampadd", vec![text(unit), amount, time])?;
         if stays_date { self.coerce(shifted, &Type::Date) } else { Ok(shifted) }
     }
