@@ -215,10 +215,9 @@ impl Document {
             return Ok(());
         }
         let bytes = self.block.as_ref();
-        let first = from + Encoding::ascii_valid_up_to(&bytes[from..]);
-        if first == bytes.len() {
-            return Ok(());
-        }
+        // This runs under the lock, and a fold without a branch is what compilers vectorise best.
+if bytes[from..].iter().fold(0, |all, byte| all | byte).is_ascii() { return Ok(()); }
+let first = from + Encoding::ascii_valid_up_to(&bytes[from..]);
         let word = first
             - bytes[..first].iter().rev().take(32).take_while(|byte| byte.is_ascii_alphabetic()).count();
         self.read_to(word + encoding::WINDOW)?;
