@@ -155,11 +155,7 @@ impl Document {
             None => self.watch_encoding(0)?,
         }
         self.fill(HEAD)?;
-        let head = self.head().bytes;
-        let start = &head[..memchr::memchr_iter(b'\n', head).nth(32).unwrap_or(head.len())];
-        let is_bare = |&at: &usize| !matches!(head.get(at + 1), Some(b'\n' | b'\r'));
-        let bare = memchr::memchr_iter(b'\r', start).filter(is_bare).count();
-        self.has_old_mac_lines = bare > memchr::memchr_iter(b'\n', start).count();
+        self.has_old_mac_lines = has_old_mac_lines(self.head().bytes);
         self.mend_line_ends(0);
         while self.head_length < LONG_HEAD
             && memchr::memchr_iter(b'\n', self.head().bytes).nth(HEAD_LINES).is_none()
@@ -216,8 +212,10 @@ impl Document {
         }
         let bytes = self.block.as_ref();
         // This runs under the lock, and a fold without a branch is what compilers vectorise best.
-if bytes[from..].iter().fold(0, |all, byte| all | byte).is_ascii() { return Ok(()); }
-let first = from + Encoding::ascii_valid_up_to(&bytes[from..]);
+        if bytes[from..].iter().fold(0, |all, byte| all | byte).is_ascii() {
+            return Ok(());
+        }
+        let first = from + Encoding::ascii_valid_up_to(&bytes[from..]);
         let word = first
             - bytes[..first].iter().rev().take(32).take_while(|byte| byte.is_ascii_alphabetic()).count();
         self.read_to(word + encoding::WINDOW)?;
@@ -244,4 +242,12 @@ let first = from + Encoding::ascii_valid_up_to(&bytes[from..]);
             }
         }
     }
+}
+
+/// Quoted fields may hold line breaks of any kind, so both the first break and most must be a bare CR.
+fn has_old_mac_lines(head: &[u8]) -> bool {
+    let is_bare = |&at: &usize| !matches!(head.get(at + 1), Some(b'\n' | b'\r'));
+    let bare = |end: usize| memchr::memchr_iter(b'\r', &head[..end]).filter(is_bare).count();
+    bare(memchr::memchr(b'\n', head).unwrap_or(head.len())) > 0
+        && bare(head.len()) > memchr::memchr_iter(b'\n', head).count()
 }

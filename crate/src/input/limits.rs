@@ -8,7 +8,7 @@ pub const RECORD: usize = 128 << 20;
 /// How far a CSV field's closing quote may be from its opening one.
 pub const QUOTED_FIELD: usize = 8 << 20;
 
-const COLUMNS: usize = 16_384;
+pub const COLUMNS: usize = 16_384;
 
 /// Levels of XML elements or JSON objects.
 pub const NESTING: usize = 64;
@@ -22,6 +22,11 @@ pub const WHOLE_FILE: usize = 1 << 30;
 /// The bytes that `stored` bytes may unpack to. One layer of deflate reaches 1,032 to 1 at most.
 pub fn expansion(stored: u64) -> u64 {
     stored.saturating_mul(2_000).saturating_add(1 << 30)
+}
+
+/// Why a record is rejected that could not fit any table.
+pub fn too_many_fields() -> String {
+    format!("It has more fields than the limit of {COLUMNS} columns.")
 }
 
 pub fn check_columns(count: usize) -> Result<()> {

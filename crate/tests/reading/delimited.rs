@@ -21,6 +21,8 @@ fn a_table_is_the_same_however_it_was_saved() {
         "# made by a, b and c\nname,n\nash,1\nelm,2\n",
         "name,n\nash,1\n\u{feff}name,n\nelm,2\n",
         "Trees\nname,n\nash,1\nTrees\nname,n\nelm,2\n",
+        "```csv\nname,n\nash,1\nelm,2\n```\n",
+        "Trees,\nname,n\nash,1\nelm,2\n",
         "name,n\nash,1,,\nelm,2,\n",
     ] {
         let outcome = read(saved, "");
@@ -65,7 +67,16 @@ fn prose_and_application_logs_are_text() {
 }
 
 #[test]
+fn groups_above_the_header_and_totals_below_the_rows_are_not_data() {
+    let outcome = read("Tree,,Count\nid,name,n\n1,ash,1\n2,elm,2\nTotal,,3\n,,\n\n\n\n\n\n\n\n", "");
+    assert_eq!(outcome.table(), "id BIGINT|name STRING|n BIGINT / 1|ash|1 / 2|elm|2");
+    assert_eq!(outcome.rejected_lines(), [5]);
+    assert_eq!(read("sex,n\nTotal,3\nF,1\nM,2\n", "").records, 3);
+}
+
+#[test]
 fn quotes() {
+    assert_eq!(read("a,b\n1,\"x\ry\rz\rw\"\n", "").rows, [["1", "x\ry\rz\rw"]]);
     let outcome = read("a,b\n5\" nail,\"x\"\"y\"\nk,\"\"\n,k\n\"two\r\nlines\",\"p,q\"\n", "");
     assert_eq!(outcome.table(), "a STRING|b STRING / 5\" nail|x\"y / k| / ∅|k / two\r\nlines|p,q");
 }

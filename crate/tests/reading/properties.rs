@@ -88,6 +88,22 @@ proptest! {
     }
 
     #[test]
+fn json_is_what_serde_json_reads(
+        values in vec(soup(&["\"", "\"", "\"x\"", "1", "0", "-", ".", "e", "[", "]", "[]", "{\"k\":", "}", ",", " ", "null", "\\", "\\n", "\\u6811", "0123456789abcdefg"], 6), 200),
+    ) {
+        let lines: Vec<_> = values.iter().map(|value| format!("{{\"v\":[{value}]}}\n{{\"v\":\"{value}\"}}\n")).collect();
+        let text = ["{\"v\":\"\"}\n".repeat(4), lines.concat()].concat();
+        let is_sound = |line: &&str| serde_json::from_str::<serde::de::IgnoredAny>(line).is_ok();
+        let expected: Vec<_> = text.lines().filter(is_sound).collect();
+        let outcome = read(&text, "types=text", 500).unwrap();
+        prop_assert_eq!(outcome.rows.len(), expected.len());
+        for (row, line) in outcome.rows.iter().zip(expected) {
+            let written = &line[5..line.len() - 1];
+            prop_assert_eq!(&row[0], &serde_json::from_str(written).unwrap_or(written.to_owned()));
+        }
+    }
+
+    #[test]
     fn any_json_has_one_outcome(
         text in soup(&["{\"a\":1}", "{\"b\":[\"x\"]}", "{", "}", "[", "]", "\"", "\\", ":", ",", "\n", "\"a\":", "树"], 60),
         start in select(&["{\"a\":1}\n", "[{\"a\":1},", "{\n\"a\":1}"][..]),

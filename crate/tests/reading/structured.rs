@@ -18,6 +18,12 @@ fn objects_and_elements_make_the_same_table() {
 }
 
 #[test]
+fn json_as_python_and_people_write_it() {
+    assert_eq!(read("{\"a\": NaN},\n{\"a\": -Infinity}\n", "").table(), "a DOUBLE / NaN / -inf");
+    assert_eq!(read("// export\n[{\"a\": 1}]", "").table(), "a BIGINT / 1");
+}
+
+#[test]
 fn json_values() {
     let text = r#"{"a":{"b":1},"id":"12","day":"2020-01-05","tags":["x",null],"mixed":[1],"s":"\ud83d\ude00\n\ud83d"}
 {"a":{"c":true},"id":null,"tags":[],"mixed":2,"n":[1,2.5]}"#;

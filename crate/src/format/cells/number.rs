@@ -80,6 +80,12 @@ pub fn scale(digits: i64, decimals: usize) -> f64 {
 }
 
 pub fn read(text: &str, mark: Mark) -> Option<Number> {
+    // A Chinese keyboard types full-width digits and marks.
+    let narrow =
+        |letter: char| ('＋'..='９').contains(&letter).then(|| char::from((letter as u32 - 0xfee0) as u8));
+    if !text.is_ascii() && text.chars().any(|letter| narrow(letter).is_some()) {
+        return read(&text.chars().map(|letter| narrow(letter).unwrap_or(letter)).collect::<String>(), mark);
+    }
     let unsigned = text.strip_prefix(['-', '−', '+']).unwrap_or(text);
     let sign = if unsigned.len() == text.len() || text.starts_with('+') { 1 } else { -1 };
     match unsigned {

@@ -73,7 +73,12 @@ impl Dialect {
                 let after = self.find_delimiter(&text[at..end]).map_or(end, |length| at + length);
                 (after - text[at..after].iter().rev().take_while(|&&byte| self.pads(byte)).count(), after)
             };
-            fields.push(at..field_end);
+            // No table is wider, so the rest can count as one field.
+            if fields.len() > limits::COLUMNS {
+                fields[limits::COLUMNS].end = field_end;
+            } else {
+                fields.push(at..field_end);
+            }
             at = match self.delimiter {
                 Delimiter::Character(mark) if after < end => after + mark.len_utf8(),
                 Delimiter::Whitespace if self.skip_padding(&text[..end], after) < end => after,
@@ -106,6 +111,14 @@ impl Dialect {
     #[inline]
     fn skip_padding(self, line: &[u8], at: usize) -> usize {
         at + line[at..].iter().take_while(|&&byte| self.pads(byte)).count()
+    }
+
+    /// The start of the last line that is not blank.
+    pub fn last_row(self, text: &[u8]) -> Option<usize> {
+        let is_blank =
+            |byte: u8| byte <= b' ' || byte == b'"' || self.delimiter == Delimiter::Character(byte.into());
+        let last = text.iter().rposition(|&byte| !is_blank(byte))?;
+        Some(memrchr(b'\n', &text[..last]).map_or(0, |at| at + 1))
     }
 
     /// Whether a quote that follows `before` could open a field.
@@ -143,7 +156,8 @@ impl Dialect {
 
 impl Cutter for Dialect {
     fn cut(&mut self, text: &[u8]) -> usize {
-        let text = &text[..memrchr(b'\n', text).map_or(0, |at| at + 1)];
+        // A file's last row stays for its last chunk, where it may turn out to be a footer.
+        let text = &text[..self.last_row(text).or_else(|| Some(memrchr(b'\n', text)? + 1)).unwrap_or(0)];
         let (mut start, mut fields) = (self.sure_start(text), Vec::new());
         while let Some(quote) = memchr(b'"', &text[start..]) {
             start += memrchr(b'\n', &text[start..start + quote]).map_or(0, |at| at + 1);

@@ -1,6 +1,7 @@
 //! Delimited text: RFC 4180 with any delimiter, as people and spreadsheets write it.
 
 mod dialect;
+mod footer;
 mod index;
 mod parser;
 mod sample;

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Sheet;
 use super::dialect::{Ending, unquote};
 use super::index::Index;
+use super::{Sheet, footer};
 use crate::error::Result;
 use crate::format::rows::without_returns;
 use crate::format::{Delimiter, Parser, Rows, Slot};
@@ -31,8 +31,17 @@ impl Parser for CsvParser {
         let preamble = (self.sheet.preamble_lines + 1).saturating_sub(rows.chunk.place.line) as usize;
         let line_starts = [0].into_iter().chain(memchr::memchr_iter(b'\n', text).map(|end| end + 1));
         let mut at = { line_starts }.nth(preamble).unwrap_or(text.len());
+        let last_row =
+            dialect.last_row(text).filter(|_| rows.chunk.place.is_last && self.sheet.header.is_some());
         while at < text.len() {
-            let indexed = dialect.byte().and_then(|delimiter| self.read_indexed(rows, at, delimiter));
+            if last_row == Some(at)
+                && let Some(end) = footer::read(rows, at, dialect)
+            {
+                at = end;
+                continue;
+            }
+            let until = last_row.filter(|&last| at < last).unwrap_or(text.len());
+            let indexed = dialect.byte().and_then(|delimiter| self.read_indexed(rows, at..until, delimiter));
             at = indexed.unwrap_or_else(|| self.read_record(rows, at));
         }
         Ok(())
@@ -50,14 +59,15 @@ impl CsvParser {
         }
     }
 
-    /// Reads the records that the index can find from `start` on, if any, and gives their end.
-    fn read_indexed(&mut self, rows: &mut Rows, start: usize, delimiter: u8) -> Option<usize> {
+    /// Reads the records that the index can find at the start of `range`, if any, and gives their end.
+    fn read_indexed(&mut self, rows: &mut Rows, range: Range<usize>, delimiter: u8) -> Option<usize> {
         let (chunk, width) = (rows.chunk, self.sheet.names.len());
         let mut index = std::mem::take(&mut self.index);
-        index.build(chunk.text().as_bytes(), start, delimiter);
+        index.build(&chunk.text().as_bytes()[..range.end], range.start, delimiter);
         let (starts, ends) = (index.starts(), index.record_ends());
         if let (0, Some(&end)) = (rows.count(), ends.last()) {
-            let expected = chunk.text().len() / ((end as usize - start) / ends.len()).max(width) * 9 / 8;
+            let expected =
+                chunk.text().len() / ((end as usize - range.start) / ends.len()).max(width) * 9 / 8;
             self.wanted.iter().for_each(|&(_, slot)| rows.cells(slot).expect(expected));
         }
         let (mut run, mut field) = (0, 0);

@@ -183,14 +183,18 @@ impl<'a> Sample<'a> {
                         .zip(&first.cells)
                         .any(|(cell, top)| cell == top && !cell.is_empty())
             };
-            let is_value = |cell: &String| {
-                let mut guess = Guess::new(&Options::default());
-                self.see(&mut guess, cell);
-                is_typed(guess)
-            };
-            below.iter().any(recurs) || below.is_empty() && first.cells.iter().any(is_value)
+            below.iter().any(recurs) || below.is_empty() && !self.is_wordy(first)
         });
         !is_data
+    }
+
+    /// Whether no cell is a number, a date or the like.
+    fn is_wordy(&self, record: &Record) -> bool {
+        record.cells.iter().all(|cell| {
+            let mut guess = Guess::new(&Options::default());
+            self.see(&mut guess, cell);
+            !is_typed(guess)
+        })
     }
 
     /// How many records at the top are titles or comments.
@@ -209,7 +213,12 @@ impl<'a> Sample<'a> {
                 .iter()
                 .all(|record| is_lone(record) || record.text.starts_with('#') || record.used() * 2 <= width);
             let is_apart = above[index - 1].precedes_blank && !self.has_typed_header(&self.records[lone..]);
-            (is_narrow || is_apart)
+            let is_grouping = index == lone + 1
+                && above[lone].cells.iter().any(String::is_empty)
+                && self.is_wordy(&above[lone])
+                && !table[0].cells.iter().any(String::is_empty);
+            self.is_wordy(&table[0])
+                && (is_narrow || is_apart || is_grouping)
                 && table[0].used() >= width
                 && self.has_typed_header(table)
                 && !is_lone(&table[0])

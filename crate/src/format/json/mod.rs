@@ -2,6 +2,7 @@
 
 mod object;
 mod stream;
+mod syntax;
 
 use std::sync::Arc;
 
@@ -22,12 +23,16 @@ enum Framing {
 
 impl Framing {
     fn of(head: &Head) -> Option<Self> {
-        let lines = head.bytes.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty());
+        // Text pasted from a chat or an editor may start with a fence or comments, which are then rejected.
+        let mut start = head.bytes.trim_ascii_start();
+        while start.starts_with(b"```") || start.starts_with(b"//") {
+            start = start[memchr::memchr(b'\n', start)?..].trim_ascii_start();
+        }
+        let lines = start.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty());
         let is_object = |line: &[u8]| opens_object(line) && line.trim_ascii_end().ends_with(b"}");
         let (count, objects) = lines.take(4).fold((0, 0), |(count, objects), line| {
             (count + 1, objects + usize::from(is_object(line.trim_ascii())))
         });
-        let start = head.bytes.trim_ascii_start();
         match start.strip_prefix(b"[") {
             Some(rest) if opens_object(rest.trim_ascii_start()) => Some(Self::Array),
             _ if objects * 2 >= count

@@ -90,7 +90,7 @@ impl Outline {
         let outline = Self { row, nests, names: HashSet::new() };
         let (mut walk, mut fields, mut names) =
             (Walk::new(&outline, &[], head.as_bytes()), row::Fields::default(), HashSet::new());
-        while let Some(step) = walk.step().filter(|step| !matches!(step, Step::TooDeep)) {
+        while let Some(step) = walk.step().filter(|step| !matches!(step, Step::PastLimit(_))) {
             if matches!(step, Step::Row(_)) && fields.read(head, &walk.row).is_ok() {
                 names.extend(fields.iter().map(|(name, _)| name.to_lowercase()));
             }
@@ -138,7 +138,7 @@ impl Cutter for BetweenRows {
             match step {
                 Step::Unfinished(_) => break,
                 // The parser refuses the file on meeting this.
-                Step::TooDeep => return text.len(),
+                Step::PastLimit(_) => return text.len(),
                 // Text may go on.
                 Step::Stray | Step::Aside if walk.at == text.len() => {}
                 _ => end = walk.at,

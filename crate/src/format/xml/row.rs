@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use hashbrown::HashSet;
 use quick_xml::escape::unescape;
 
 use super::Outline;
@@ -43,14 +44,13 @@ impl<'a> Fields<'a> {
                         .map_or(0..0, |parent| self.name(parent, name));
                     for attribute in attributes(&text[token.attributes()]) {
                         let (name, value) = attribute?;
+                        self.check_width()?;
                         if !is_declaration(name) {
                             let name = self.name(path.clone(), name);
                             self.fields.push((name, value));
                         }
                     }
-                    if self.names.len() > limits::RECORD {
-                        return Err("Its nested names are longer than a record may be.".into());
-                    }
+                    self.check_width()?;
                     if token.kind == Kind::Start {
                         self.open.push((path, Cow::default()));
                     }
@@ -72,6 +72,11 @@ impl<'a> Fields<'a> {
             }
         }
         Ok(())
+    }
+
+    fn check_width(&self) -> Result<(), String> {
+        let is_too_wide = self.fields.len() >= limits::COLUMNS || self.names.len() > limits::RECORD;
+        if is_too_wide { Err(limits::too_many_fields()) } else { Ok(()) }
     }
 
     fn name(&mut self, parent: Range<usize>, name: &str) -> Range<usize> {
@@ -99,16 +104,18 @@ fn is_declaration(attribute: &str) -> bool {
 
 /// The attributes of the elements around the rows. One that a row has too is named `element.attribute`.
 fn inherited(outline: &Outline, ancestors: &[(&[u8], &[u8])]) -> Result<Vec<(String, String)>, String> {
-    let mut fields = Vec::<(String, String)>::new();
+    let (mut fields, mut taken) = (Vec::new(), HashSet::new());
     for (element, tag) in ancestors.iter().rev() {
         let tag = str::from_utf8(tag).map_err(|_| "An element around it has bytes that are not text.")?;
         let (element, rest) = tag[1..tag.len() - 1].split_at(element.len());
-        let inner = fields.len();
+
         for attribute in attributes(rest) {
             let (name, value) =
                 attribute.map_err(|why| format!("In the element {element} around it: {why}"))?;
-            let is_taken = outline.names.contains(&name.to_lowercase())
-                || fields[..inner].iter().any(|(taken, _)| taken == name);
+            let is_taken = outline.names.contains(&name.to_lowercase()) || !taken.insert(name);
+            if fields.len() >= limits::COLUMNS {
+                return Err(limits::too_many_fields());
+            }
             if !is_declaration(name) {
                 fields.push((if is_taken { format!("{element}.{name}") } else { name.into() }, value.into()));
             }
@@ -154,12 +161,7 @@ pub fn parse(outline: &Outline, rows: &mut Rows) -> Result<()> {
             Step::Entered(_) | Step::Left => around = None,
             Step::Stray => rows.note("Texts and empty elements outside the rows, passed over"),
             Step::Aside => {}
-            Step::TooDeep => {
-                return Err(Error::input(format!(
-                    "its elements are nested past the limit of {} levels.",
-                    limits::NESTING
-                )));
-            }
+            Step::PastLimit(why) => return Err(Error::input(why)),
         }
     }
     if chunk.place.is_last && !is_cut_short && !walk.ancestors.is_empty() {

@@ -19,7 +19,14 @@ pub enum Step {
     /// Text or an empty element outside the rows.
     Stray,
     Aside,
-    TooDeep,
+    PastLimit(String),
+}
+
+/// The tags and texts in one row: several for each column that a table may have.
+const ROW_TOKENS: usize = 8 * limits::COLUMNS;
+
+fn too_deep() -> Step {
+    Step::PastLimit(format!("its elements are nested past the limit of {} levels.", limits::NESTING))
 }
 
 pub struct Walk<'a> {
@@ -49,7 +56,7 @@ impl<'a> Walk<'a> {
         self.at = range.end;
         Some(match token.kind {
             Kind::Start | Kind::Empty if name == self.outline.row.as_bytes() => self.take_row(token),
-            Kind::Start if self.ancestors.len() == limits::NESTING => Step::TooDeep,
+            Kind::Start if self.ancestors.len() == limits::NESTING => too_deep(),
             Kind::Start => {
                 self.ancestors.push((name, &self.text[range.clone()]));
                 Step::Entered(range)
@@ -79,7 +86,13 @@ impl<'a> Walk<'a> {
                 !self.open.is_empty() && !self.outline.nests && name == self.outline.row.as_bytes();
             match token.kind {
                 Kind::Start | Kind::Empty if is_next_row => return self.resume(start),
-                Kind::Start if self.open.len() == limits::NESTING => return Step::TooDeep,
+                Kind::Start if self.open.len() == limits::NESTING => return too_deep(),
+                _ if self.row.len() == ROW_TOKENS => {
+                    let row = &self.outline.row;
+                    return Step::PastLimit(format!(
+                        "one {row} element has more than {ROW_TOKENS} parts. Name a smaller element with the reading option row."
+                    ));
+                }
                 Kind::Start => self.open.push(name),
                 Kind::End if self.open.pop() != Some(name) => return self.resume(start),
                 Kind::Broken => return self.resume(start),
