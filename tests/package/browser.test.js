@@ -189,10 +189,10 @@ describe('starting', () => {
       'a thread that fails',
       {
         damage: beforeWorker(
-          'globalThis.Worker = class extends Worker { constructor() { super("absent.js") } }',
+          'addEventListener("message", ({ data }) => { if (data.type === "compute") WebAssembly.instantiate = null })',
         ),
       },
-      /worker\.js/,
+      /could not start/,
     ],
     ['a policy against workers', { headers: { 'Content-Security-Policy': "worker-src 'none'" } }, /worker/],
     [

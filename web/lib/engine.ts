@@ -1,15 +1,13 @@
 import { aborted, DropreduceError } from './error.js';
 import { loadModule } from './module.js';
-import { spawn, type Thread } from './platform.js';
-import type { Commands, FromWorker, Setup } from './protocol.js';
+import { canShareMemory, spawn, type Thread } from './platform.js';
+import type { Commands, FromWorker, Settings } from './protocol.js';
 import type { RunOptions } from './types.js';
 
 /** A job that has not stopped this long after an abort is ended with its workers. */
 const GRACE_MS = 350;
 /** Counted from when the wasm has arrived. Some browsers give no sign of a worker that never starts. */
 const STARTUP_MS = 60_000;
-
-export type Settings = Pick<Setup, 'threads' | 'timezone' | 'memoryLimit'>;
 
 export interface CallOptions extends RunOptions {
   /** Takes an export's bytes, and calls `taken` once they have been read. */
@@ -28,7 +26,8 @@ export class Engine {
   views = '';
   #death: DropreduceError | undefined;
   #pending: Pending | undefined;
-  #thread: Thread | undefined;
+  /** The coordinator, then the pool. */
+  readonly #threads: Thread[] = [];
 
   get alive() {
     return !this.#death;
@@ -40,14 +39,24 @@ export class Engine {
     let timer: ReturnType<typeof setTimeout> | undefined;
     try {
       const loading = loadModule();
-      // The worker's script loads while the wasm does.
-      this.#thread = spawn(workerUrl, (message) => this.#receive(message));
-      const module = await loading;
+      // The workers' script loads while the wasm does. All start here, since Firefox can deadlock when a
+      // worker starts another, and their memory never passes this thread, where it would wait to be collected.
+      const channels = Array.from(
+        { length: canShareMemory() ? settings.threads : 0 },
+        () => new MessageChannel(),
+      );
+      while (this.#threads.length <= channels.length)
+        this.#threads.push(spawn(workerUrl, (message) => this.#receive(message)));
+      const role = { module: await loading, dictionaryUrl };
       const late = `The workers did not start. Check that ${workerUrl} can be loaded.`;
       timer = setTimeout(() => this.end(new DropreduceError('startup', late)), STARTUP_MS);
-      await this.#await({}, (thread) =>
-        thread.post({ type: 'coordinate', module, workerUrl, dictionaryUrl, ...settings }),
-      );
+      await this.#await({}, (coordinator) => {
+        const ports = channels.map(({ port1 }) => port1);
+        coordinator.post({ type: 'coordinate', ...role, ...settings, ports }, ports);
+        for (const [index, { port2 }] of channels.entries()) {
+          this.#threads[index + 1]?.post({ type: 'compute', ...role, ports: [port2] }, [port2]);
+        }
+      });
     } catch (error) {
       const cause = `The workers could not be started (${error}).`;
       await this.end(error instanceof DropreduceError ? error : new DropreduceError('startup', cause));
@@ -66,7 +75,7 @@ export class Engine {
     if (signal?.aborted) throw aborted();
     let timer: ReturnType<typeof setTimeout> | undefined;
     const abort = () => {
-      this.#thread?.post({ type: 'abort' });
+      this.#threads[0]?.post({ type: 'abort' });
       timer = setTimeout(() => this.end(aborted()), GRACE_MS);
     };
     signal?.addEventListener('abort', abort);
@@ -89,14 +98,12 @@ export class Engine {
   /** Ends the workers, and fails the running command with `cause`. */
   async end(cause: DropreduceError) {
     this.#death ??= cause;
-    const thread = this.#thread;
-    this.#thread = undefined;
     this.#pending?.reject(this.#death);
-    await thread?.end();
+    await Promise.all(this.#threads.splice(0).map((thread) => thread.end()));
   }
 
   async #await(options: CallOptions, begin: (thread: Thread) => void) {
-    const thread = this.#thread;
+    const thread = this.#threads[0];
     if (!thread) throw this.#death;
     thread.hold(true);
     try {
@@ -106,7 +113,7 @@ export class Engine {
       });
     } finally {
       this.#pending = undefined;
-      this.#thread?.hold(false);
+      this.#threads[0]?.hold(false);
     }
   }
 
@@ -119,9 +126,9 @@ export class Engine {
     else if (message.type === 'done') pending?.resolve(message.reply);
     else if (message.type === 'piece') {
       const bytes = message.bytes.length;
-      const taken = () => this.#pending === pending && this.#thread?.post({ type: 'acknowledge', bytes });
+      const taken = () => this.#pending === pending && this.#threads[0]?.post({ type: 'acknowledge', bytes });
       pending?.options.onPiece?.(message.bytes, taken);
-    } else if (message.type === 'failed' || message.type === 'died') {
+    } else {
       const error = new DropreduceError(message.error.code, message.error.message, message.error.span);
       if (message.type === 'died') this.end(error);
       else pending?.reject(error);

@@ -13,7 +13,7 @@ export const node = globalThis.process?.getBuiltinModule && {
 export const canShareMemory = () => Boolean(node || globalThis.crossOriginIsolated);
 
 export interface Thread {
-  post(message: ToWorker): void;
+  post(message: ToWorker, transfer?: MessagePort[]): void;
   /** Whether the worker keeps a Node process from exiting. */
   hold(held: boolean): void;
   end(): Promise<void>;
@@ -29,8 +29,9 @@ export function spawn(url: string, receive: (message: FromWorker) => void): Thre
     // The host's flags, such as --input-type or --inspect, are not meant for this script.
     const worker = new node.threads.Worker(new URL(url), { execArgv: [] });
     worker.on('message', receive).on('error', (error) => fail(error.message));
+    worker.unref();
     return {
-      post: (message) => worker.postMessage(message),
+      post: (message, transfer = []) => worker.postMessage(message, transfer as never),
       hold: (held) => (held ? worker.ref() : worker.unref()),
       end: async () => void (await worker.terminate()),
     };
@@ -48,7 +49,7 @@ export function spawn(url: string, receive: (message: FromWorker) => void): Thre
     fail(event.message ?? 'it did not load');
   };
   return {
-    post: (message) => worker.postMessage(message),
+    post: (message, transfer = []) => worker.postMessage(message, transfer),
     hold() {},
     async end() {
       worker.terminate();

@@ -50,33 +50,29 @@ export interface Failure {
   span?: Span;
 }
 
-export interface Setup {
-  module: WebAssembly.Module;
-  workerUrl: string;
-  dictionaryUrl: string;
+export interface Settings {
   threads: number;
   timezone: string;
   memoryLimit: number | undefined;
 }
 
+interface Role {
+  module: WebAssembly.Module;
+  dictionaryUrl: string;
+  /** Channels between the coordinator and each of the pool's threads. */
+  ports: MessagePort[];
+}
+
 /** The first message to a worker gives it its role. */
 export type ToWorker =
-  | ({ type: 'coordinate' } & Setup)
-  | {
-      type: 'compute';
-      module: WebAssembly.Module;
-      memory: WebAssembly.Memory;
-      receiver: number;
-      dictionaryUrl: string;
-    }
+  | ({ type: 'coordinate' } & Role & Settings)
+  | ({ type: 'compute' } & Role)
   | { type: 'command'; name: keyof Commands; arguments: object; strict: boolean }
   | { type: 'abort' }
   | { type: 'acknowledge'; bytes: number };
 
 export type FromWorker =
-  | { type: 'loaded' }
   | { type: 'ready' }
-  | { type: 'ring' }
   | { type: 'progress'; progress: Progress }
   | { type: 'piece'; bytes: Uint8Array<ArrayBuffer> }
   /** `views` is the SQL that would define the temporary views as they now are. */

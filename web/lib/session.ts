@@ -1,8 +1,8 @@
 // The queue of calls, and the record from which an engine that has been ended is brought back.
 
-import { type CallOptions, Engine, type Settings } from './engine.js';
+import { type CallOptions, Engine } from './engine.js';
 import { aborted, DropreduceError } from './error.js';
-import type { Description, HostFile, Keep, Pairs, Query } from './protocol.js';
+import type { Description, HostFile, Keep, Pairs, Query, Settings } from './protocol.js';
 import type { TableInfo } from './types.js';
 
 /** How a table came about. */

@@ -2,11 +2,10 @@
 
 import * as engine from '#engine';
 import { DropreduceError } from '../error.js';
-import type { Failure, FromWorker, HostFile, Setup, ToWorker } from '../protocol.js';
+import type { Failure, FromWorker, HostFile, Settings, ToWorker } from '../protocol.js';
 import { type FeedEvent, handleFeedEvent, nextSlice, register } from './feeds.js';
 import { isAlone, role } from './host.js';
 import { post } from './parent.js';
-import { spawnPool } from './pool.js';
 
 declare const INITIAL_PAGES: number;
 
@@ -31,16 +30,8 @@ function createMemory(pages = 65_536): [WebAssembly.Memory, number] {
   }
 }
 
-export async function coordinate({
-  module,
-  workerUrl,
-  dictionaryUrl,
-  threads,
-  timezone,
-  memoryLimit,
-}: Setup) {
-  Object.assign(role, { ring: drain, nextSlice: reportAndSlice, dictionaryUrl });
-  if (!isAlone()) await spawnPool(workerUrl, threads);
+export async function coordinate(module: WebAssembly.Module, { threads, timezone, memoryLimit }: Settings) {
+  Object.assign(role, { ring: drain, nextSlice: reportAndSlice });
   const [memory, addressable] = createMemory();
   await engine.default({ module_or_path: module, memory });
   // The rest is for stacks, gaps between allocations, and what a job takes before its next check.

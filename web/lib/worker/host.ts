@@ -3,15 +3,15 @@
 import type { ErrorCode } from '../error.js';
 import { canShareMemory, node } from '../platform.js';
 import type { Failure } from '../protocol.js';
-import { post } from './parent.js';
 
 export { closeFile, openFile, readFile } from './disk.js';
 
 /** The parts that depend on the worker's role. */
 export const role = {
-  ring: () => post({ type: 'ring' }),
+  ring: () => {},
   nextSlice: (_feed: number, _length: number) => new Blob(),
   dictionaryUrl: '',
+  ports: [] as MessagePort[],
 };
 
 export const ring = () => role.ring();

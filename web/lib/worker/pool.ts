@@ -1,39 +1,38 @@
 // Takes the place of wasm-bindgen-rayon's own worker helper, which has no error path and does not run in Node.
 
-import type { wbg_rayon_PoolBuilder } from '#engine';
-import { spawn, type Thread } from '../platform.js';
+import instantiate, { type wbg_rayon_PoolBuilder, wbg_rayon_start_worker } from '#engine';
 import { role } from './host.js';
-import { post } from './parent.js';
 
-/** Firefox collects a worker that nothing refers to, even while it runs. */
-const pool: { thread: Thread; ready: Promise<unknown> }[] = [];
+/** Deeply nested queries recurse, and nothing guards the end of a wasm thread's stack. */
+const STACK_BYTES = 4 << 20;
 
-/** Firefox can deadlock if a worker starts a second child while the first is still loading. */
-const ONE_AT_A_TIME = globalThis.navigator?.userAgent.includes('Firefox');
+const nextMessage = (port: MessagePort) =>
+  new Promise<MessageEvent>((resolve) => {
+    port.onmessage = resolve;
+  });
 
-export async function spawnPool(workerUrl: string, threads: number) {
-  while (pool.length < threads) {
-    const heard = new EventTarget();
-    const hear = (type: string) => new Promise((resolve) => heard.addEventListener(type, resolve));
-    const thread = spawn(workerUrl, (message) => {
-      if (message.type === 'ring') role.ring();
-      else if (message.type === 'died') post(message);
-      else heard.dispatchEvent(new Event(message.type));
-    });
-    pool.push({ thread, ready: hear('ready') });
-    if (ONE_AT_A_TIME) await hear('loaded');
-  }
-}
-
+/** The coordinator's side. A thread's first message says that it is ready, and each later one is a ring. */
 export async function startWorkers(
-  module: WebAssembly.Module,
+  _module: unknown,
   memory: WebAssembly.Memory,
   builder: wbg_rayon_PoolBuilder,
 ) {
-  const { dictionaryUrl } = role;
-  for (const { thread } of pool) {
-    thread.post({ type: 'compute', module, memory, receiver: builder.receiver(), dictionaryUrl });
-  }
-  await Promise.all(pool.map(({ ready }) => ready));
+  const enlist = async (port: MessagePort) => {
+    port.postMessage({ memory, receiver: builder.receiver() });
+    await nextMessage(port);
+    port.onmessage = role.ring;
+  };
+  await Promise.all(role.ports.map(enlist));
   builder.build();
+}
+
+/** A thread's side. Gives the function that works for the pool until the worker is ended. */
+export async function join(module: WebAssembly.Module, port: MessagePort) {
+  const { memory, receiver } = (await nextMessage(port)).data;
+  await instantiate({ module_or_path: module, memory, thread_stack_size: STACK_BYTES });
+  role.ring = () => port.postMessage(null);
+  return () => {
+    role.ring();
+    wbg_rayon_start_worker(receiver);
+  };
 }
