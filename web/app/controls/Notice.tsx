@@ -40,13 +40,16 @@ export function Failure({ error }: { error: Error }) {
     failures.value++;
     return () => failures.value--;
   }, []);
+  // Further lines quote the query or the file, and point into it.
+  const [message, ...excerpt] = error.message.split('\n');
   const headline = error instanceof DropreduceError ? HEADLINES[error.code] : undefined;
   return (
     <Notice kind="error">
       <strong>{t(headline ?? 'Something went wrong')}</strong>
       <p class="verbatim" lang="en">
-        {error.message}
+        {message}
       </p>
+      {excerpt.length > 0 && <pre class="verbatim">{excerpt.join('\n')}</pre>}
     </Notice>
   );
 }

@@ -99,7 +99,7 @@ function Ages({ needs }: { needs: Step[] }) {
     'SELECT age DIV 5 * 5 AS age, count(*) AS hits\nFROM _requests\nWHERE age IS NOT NULL\nGROUP BY 1\nORDER BY 1\nLIMIT 40';
   const answer = useAnswer({ sql, needs });
   const bins = answer.rows.map(({ age, hits }) => ({
-    label: `${age}–${Number(age) + 4}`,
+    label: `${age} – ${Number(age) + 4}`,
     count: Number(hits),
     filter: { column: 'age', from: String(age), to: String(Number(age) + 5) },
   }));

@@ -1,5 +1,5 @@
 import type { TableInfo } from 'dropreduce';
-import { named, Select } from '../controls/fields.tsx';
+import { named, Segments } from '../controls/fields.tsx';
 import { sources, strays, urlLogs } from '../engine/tables.ts';
 import { formatBytes } from '../language/format.ts';
 import { t } from '../language/translate.ts';
@@ -30,16 +30,18 @@ export function Dashboard({ source }: { source: TableInfo }) {
       <div class="view-head">
         <h1>{title}</h1>
         <p>{describeFiles(source)}</p>
-        {sources.value.length > 1 && (
-          <Select
-            bare
+      </div>
+      {sources.value.length > 1 && (
+        <div class="tools">
+          {t('Your files make {n} tables:', { n: sources.value.length })}
+          <Segments
             label={t('Table')}
             value={source.name}
             options={named(sources.value)}
             onChange={(table) => navigate({ table, filters: undefined })}
           />
-        )}
-      </div>
+        </div>
+      )}
       <Warnings warnings={strays.value} />
       <Panels source={source} />
     </>

@@ -73,6 +73,7 @@ export const chinese = {
   'Check how the files are read': '检查文件的读取方式',
 
   // Panels and the report
+  'Your files make {n} tables:': '这些文件构成 {n} 张表：',
   Totals: '总览',
   'Show SQL': '查看 SQL',
   'No rows': '没有数据',

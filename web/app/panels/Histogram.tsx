@@ -33,8 +33,8 @@ export function Histogram({ bins }: { bins: Bin[] }) {
         ))}
       </div>
       <p>
-        <span>{bins[0]?.label}</span>
-        <span>{bins.length > 1 && bins.at(-1)?.label}</span>
+        <span>{bins[0]?.label.split(' – ')[0]}</span>
+        <span>{bins.length > 1 && bins.at(-1)?.label.split(' – ').at(-1)}</span>
       </p>
     </div>
   );

@@ -34,7 +34,7 @@ export function Header({ working }: { working: boolean }) {
       </button>
       {working && (
         <>
-          <Button icon="drop" onClick={() => choose('files')}>
+          <Button icon="folder" onClick={() => choose('files')}>
             <span class="roomy">{t('Open other files')}</span>
           </Button>
           <CopyLink />
