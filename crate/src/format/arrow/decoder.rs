@@ -7,7 +7,7 @@ use arrow_array::ArrayRef;
 use arrow_buffer::Buffer;
 use arrow_ipc::convert::try_fb_to_schema;
 use arrow_ipc::reader::{read_dictionary, read_record_batch};
-use arrow_ipc::{Message, RecordBatch};
+use arrow_ipc::{CompressionType, Message, RecordBatch};
 use arrow_schema::{ArrowError, SchemaRef};
 
 use super::convert;
@@ -71,12 +71,12 @@ impl Decoder {
                 self.schema = Some(Arc::new(schema));
             }
             (Some(schema), _, Some(dictionary), _) => {
-                dictionary.data().map(|batch| check_size(batch, body)).transpose()?;
+                dictionary.data().map(|batch| check(batch, body)).transpose()?;
                 read_dictionary(body, dictionary, &schema, &mut self.dictionaries, &version)
                     .map_err(damaged)?;
             }
             (Some(schema), _, _, Some(batch)) => {
-                check_size(batch, body)?;
+                check(batch, body)?;
                 let batch = read_record_batch(
                     body,
                     batch,
@@ -102,8 +102,13 @@ impl Decoder {
     }
 }
 
-/// Refuses a small message that claims to hold more than memory could.
-fn check_size(batch: RecordBatch, body: &Buffer) -> Result<()> {
+/// Refuses what cannot be unpacked, and a small message that claims to hold more than memory could.
+fn check(batch: RecordBatch, body: &Buffer) -> Result<()> {
+    if batch.compression().is_some_and(|compression| compression.codec() != CompressionType::LZ4_FRAME) {
+        return Err(Error::input(
+            "its buffers are compressed with zstd. Write it with lz4, or uncompressed.",
+        ));
+    }
     let unpacked = |buffer: &arrow_ipc::Buffer| {
         let prefix = body.get(usize::try_from(buffer.offset()).ok()?..)?.first_chunk()?;
         u64::try_from(i64::from_le_bytes(*prefix)).ok().filter(|_| buffer.length() > 0)
