@@ -3,6 +3,7 @@
 {% set require = columns('require', 'The columns that may not be blank, with commas between them; by default all.') %}
 {% set distinct = boolean('distinct', 'Keep only the first of equal rows.') %}
 {% set every %}{% for column in table_columns() %}{{ column|name }}{% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
+{% set white_space %}' \t\n\r\u000b\u000c\u0085\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000'{% endset %}
 with given as (
   select * from {{ table }}
 ),
@@ -11,7 +12,7 @@ filled as (
   select * from given
   where true
 {% for column in require or table_columns() %}
-    and cast({{ column|name }} as string) rlike '[^\\s\\p{Z}]'
+    and trim(both {{ white_space }} from cast({{ column|name }} as string)) <> ''
 {% endfor %}
 {% if distinct %}
 ),

@@ -3,17 +3,22 @@
 {% set match = text('match', 'Keep only URLs in which this regular expression is found, in any letter case.') %}
 with lines as (
   select line from {{ table }}
+  where (
+    select if(count_if(contains(line, '|')) > 0, true, raise_error(concat(
+      'The lines are not account|numeric IP|Unix seconds|URL. One of them is: ', substr(max(line), 1, 200))))
+    from (select line from {{ table }} limit 1000)
+  )
 ),
 {% do rule('filled', 'An empty line', after='lines') %}
 filled as (
-  select * from lines where trim(' \t', line) <> ''
+  select * from lines where trim(both ' \t' from line) <> ''
 ),
 fields as (
-  select trim(' \t', split_part(line, '|', 1)) as account,
-    try_cast(split_part(line, '|', 2) as bigint) as address,
-    try_cast(split_part(line, '|', 3) as bigint) as seconds,
+  select trim(both ' \t' from split_part(line, '|', 1)) as account,
+    try_cast(split_part(line, '|', 2) as double) as address,
+    try_cast(split_part(line, '|', 3) as double) as seconds,
     -- The URL is all that follows the third bar, since it may hold more.
-    trim(' \t', substr(line, length(substring_index(line, '|', 3)) + 2)) as url
+    trim(both ' \t' from substr(line, length(substring_index(line, '|', 3)) + 2)) as url
   from filled
 ),
 {% if match %}
@@ -22,8 +27,13 @@ matched as (
   select * from fields where url rlike {{ '(?iu)' ~ match }}
 ),
 {% endif %}
-located as (
-  select *, substring_index(url, '#', 1) as target, substring_index(substring_index(url, '#', 1), '?', 1) as resource
+cut as (
+  select account,
+    if(address between -2147483648 and 4294967295 and address % 1 = 0, cast(address as bigint), null) as address,
+    -- The years 1 to 9999, in any zone.
+    if(seconds between -62135510400 and 253402214399, floor(seconds), null) as seconds,
+    substring_index(url, '#', 1) as target,
+    substring_index(substring_index(url, '#', 1), '?', 1) as resource
   from {{ ('matched' if match else 'fields')|safe }}
 ),
 hosted as (
@@ -32,13 +42,12 @@ hosted as (
     if(instr(resource, '//') = instr(resource, '/') and (resource like '//%' or resource like '%://%'),
       substring_index(substring_index(resource, '/', 3), '/', -1), split_part(resource, '/', 1)),
     '@', -1) as host
-  from located
+  from cut
 )
 select nullif(account, '') as account,
-  if(address between -2147483648 and 4294967295, concat_ws('.', shiftright(address, 24) & 255,
-    shiftright(address, 16) & 255, shiftright(address, 8) & 255, address & 255), null) as ip,
-  -- The years 1 to 9999, in any zone.
-  if(seconds between -62135510400 and 253402214399, from_unixtime(seconds, 'yyyyMMddHHmmss'), null) as time,
+  concat(shiftright(address, 24) & 255, '.', shiftright(address, 16) & 255, '.', shiftright(address, 8) & 255, '.',
+    address & 255) as ip,
+  from_unixtime(seconds, 'yyyyMMddHHmmss') as time,
   nullif(lower(if(host like '[%', substr(substring_index(host, ']', 1), 2), substring_index(host, ':', 1))), '') as domain,
   nullif(substr(target, length(resource) + 2), '') as params
 from hosted

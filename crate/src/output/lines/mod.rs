@@ -51,10 +51,17 @@ fn write_rows(
 #[inline(always)]
 fn holds(text: &[u8], special: impl Fn(u8) -> bool) -> bool {
     let in_block = |block: &[u8; 16]| block.iter().fold(false, |found, &byte| found | special(byte));
-    match text.last_chunk() {
-        Some(last) => text.as_chunks().0.iter().any(in_block) || in_block(last),
-        None => text.iter().any(|&byte| special(byte)),
+    if let Some(last) = text.last_chunk() {
+        return text.as_chunks().0.iter().any(in_block) || in_block(last);
     }
+    // A shorter text fills one block with pieces of itself, which may overlap.
+    let block: [u8; 16] =
+        match (text.first_chunk::<8>(), text.last_chunk(), text.first_chunk::<4>(), text.last_chunk()) {
+            (Some(first), Some(last), ..) => bytemuck::cast([*first, *last]),
+            (.., Some(first), Some(last)) => bytemuck::cast([*first, *last, *first, *last]),
+            _ => return text.iter().any(|&byte| special(byte)),
+        };
+    in_block(&block)
 }
 
 /// Appends text with a backslash before each special byte; a line break becomes `\n` or `\r`, a tab `\t`.
