@@ -22,20 +22,24 @@ pub fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
+#[inline(always)]
+pub fn pair(first: u64, second: u64) -> u32 {
+    finish(mix(0, first) ^ mix(ODD, second).rotate_left(17))
+}
+
 #[inline]
 pub fn bytes(bytes: &[u8]) -> u32 {
+    let seed = (bytes.len() as u64 ^ ODD, !ODD);
     let fold = |(low, high), block: &[u8; 16]| {
         let block = u128::from_le_bytes(*block);
         (mix(low, block as u64), mix(high, (block >> 64) as u64))
     };
-    let seed = (bytes.len() as u64 ^ ODD, !ODD);
-    let (low, high) = match bytes.last_chunk() {
-        Some(last) => fold(bytes[..bytes.len() - 1].as_chunks().0.iter().fold(seed, fold), last),
-        None => {
-            let mut padded = [0; 16];
-            padded[..bytes.len()].copy_from_slice(bytes);
-            fold(seed, &padded)
+    let (low, high) = match (bytes.last_chunk(), bytes.first_chunk().zip(bytes.last_chunk())) {
+        (Some(last), _) => fold(bytes[..bytes.len() - 1].as_chunks().0.iter().fold(seed, fold), last),
+        (_, Some((first, last))) => {
+            (mix(seed.0, u64::from_le_bytes(*first)), mix(seed.1, u64::from_le_bytes(*last)))
         }
+        _ => (mix(seed.0, bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte))), seed.1),
     };
-    finish(mix(low.rotate_left(17), high))
+    finish(low.rotate_left(17) ^ high)
 }

@@ -2,6 +2,7 @@
 
 pub mod hash;
 mod interner;
+pub mod slots;
 mod text;
 mod types;
 mod value;
@@ -13,7 +14,7 @@ use arrow_array::{Array, ArrayRef, BooleanArray, ListArray, UInt32Array, new_emp
 use arrow_select::filter::FilterBuilder;
 
 pub use interner::Interner;
-pub use text::{Coded, Text, TextBuilder, coded, view};
+pub use text::{Coded, Text, TextBuilder, coded, same_bytes, view};
 pub use types::{Field, MICROS_PER_DAY, MICROS_PER_SECOND, Type};
 pub use value::Value;
 

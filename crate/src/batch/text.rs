@@ -168,3 +168,12 @@ static INLINE_MASKS: [u128; INLINE + 1] = {
     }
     masks
 };
+
+/// `a == b`, eight bytes at a time: in wasm `memcmp` is a call that goes byte by byte.
+#[inline(always)]
+pub fn same_bytes(a: &[u8], b: &[u8]) -> bool {
+    let (Some(a_end), Some(b_end)) = (a.last_chunk::<8>(), b.last_chunk::<8>()) else { return a == b };
+    let difference = |a: &[u8; 8], b: &[u8; 8]| u64::from_ne_bytes(*a) ^ u64::from_ne_bytes(*b);
+    let mut words = a.as_chunks().0.iter().zip(b.as_chunks().0);
+    a.len() == b.len() && difference(a_end, b_end) == 0 && words.all(|(a, b)| difference(a, b) == 0)
+}

@@ -54,13 +54,13 @@ impl Subquery {
     }
 
     fn index(&self) -> &Index {
-        self.index.get_or_init(|| Index::new(&self.rows, false))
+        self.index.get_or_init(|| Index::new(&self.rows))
     }
 
     fn contains(&self, values: ArrayRef) -> ArrayRef {
         let (rows, known) = (values.len(), not_null(&values));
         let probe = Probe::new(&Batch { columns: vec![values], rows });
-        let found = BooleanBuffer::collect_bool(rows, |row| self.index().first(&probe, row).is_some());
+        let found: BooleanBuffer = self.index().firsts(&probe).map(|first| first.is_some()).collect();
         let known = match self.rows.columns[0].logical_null_count() {
             _ if self.rows.rows == 0 => None,
             0 => Some(known),

@@ -7,9 +7,9 @@ use arrow_array::types::{Date32Type, UInt32Type};
 use arrow_array::{Array, ArrayRef};
 use arrow_buffer::NullBuffer;
 use arrow_schema::DataType;
-use hashbrown::HashTable;
 
 use super::keys::{array_text, words};
+use crate::batch::slots::{RUN, Slots};
 use crate::batch::{Batch, Coded, Interner, hash};
 
 const UNSET: u32 = u32::MAX;
@@ -28,10 +28,10 @@ impl Coder {
     pub fn codes(&mut self, column: &ArrayRef, null: u32) -> Vec<u32> {
         let (rows, nulls, interner) = (column.len(), column.nulls(), &mut self.interner);
         let Some(Coded { codes, dictionary }) = Coded::of(column) else {
-            return match column.as_string_view_opt() {
-                Some(text) => map_valid(rows, nulls, null, |row| interner.intern_row(text, row)),
-                None => map_valid(rows, nulls, null, |row| interner.intern(&array_text(column, row))),
+            let Some(text) = column.as_string_view_opt() else {
+                return map_valid(rows, nulls, null, |row| interner.intern(&array_text(column, row)));
             };
+            return fill_valid(rows, nulls, null, |start, codes| interner.intern_rows(text, start, codes));
         };
         if !self.dictionary.as_ref().is_some_and(|last| Arc::ptr_eq(last, dictionary)) {
             self.dictionary = Some(dictionary.clone());
@@ -56,29 +56,36 @@ fn map_valid(
     null: u32,
     mut code: impl FnMut(usize) -> u32,
 ) -> Vec<u32> {
+    fill_valid(rows, nulls, null, |start, codes| {
+        codes.iter_mut().zip(start..).for_each(|(slot, row)| *slot = code(row))
+    })
+}
+
+/// Has `fill` give the codes of each run of rows that are not null.
+#[inline(always)]
+fn fill_valid(
+    rows: usize,
+    nulls: Option<&NullBuffer>,
+    null: u32,
+    mut fill: impl FnMut(usize, &mut [u32]),
+) -> Vec<u32> {
     let mut codes = vec![null; rows];
     let whole = nulls.is_none().then_some((0, rows));
     for (start, end) in nulls.into_iter().flat_map(NullBuffer::valid_slices).chain(whole) {
-        codes[start..end].iter_mut().zip(start..).for_each(|(slot, row)| *slot = code(row));
+        fill(start, &mut codes[start..end]);
     }
     codes
 }
 
-/// Keys of any width go through a chain of small tables: each numbers the pairs of the number so far and 64
-/// more bits of the key. An entry is 16 bytes, and most keys need one table.
+/// Keys of any width go through a chain of tables: each numbers the pairs of the number so far and 64 more
+/// bits of the key. Most keys need one table.
 #[derive(Default)]
 pub struct Groups {
     coders: Vec<Coder>,
-    tables: Vec<HashTable<Entry>>,
+    tables: Vec<Table>,
     /// For a key that is one text: the group of each code, with null first.
     by_code: Vec<u32>,
     count: usize,
-}
-
-struct Entry {
-    word: u64,
-    prefix: u32,
-    id: u32,
 }
 
 pub struct Numbered {
@@ -88,39 +95,58 @@ pub struct Numbered {
     pub firsts: Vec<u32>,
 }
 
+/// The top bit of a number is left free, to mark the next word as null.
+const NULL_CODE: u32 = u32::MAX >> 1;
+
 impl Groups {
     pub fn count(&self) -> usize {
         self.count
     }
 
-    /// Forgets the groups, but not the codes of texts.
-    pub fn clear(&mut self) {
-        self.tables.iter_mut().for_each(HashTable::clear);
-        self.by_code.clear();
-        self.count = 0;
+    /// Besides the types of a batch, a key may be a `UInt32` column of codes or of groups' numbers.
+    pub fn number(&mut self, keys: &Batch) -> Numbered {
+        self.number_in(keys, false)
     }
 
-    /// Besides the types of a batch, a key may be a `UInt32` column of numbers that a `Groups` gave.
-    pub fn number(&mut self, keys: &Batch) -> Numbered {
+    /// Numbers one batch's keys from 0. A `Groups` is used in this way or in the other, never in both.
+    pub fn number_afresh(&mut self, keys: &Batch) -> Numbered {
+        self.tables.iter_mut().for_each(Table::clear);
+        self.by_code.clear();
+        self.count = 0;
+        self.number_in(keys, true)
+    }
+
+    fn number_in(&mut self, keys: &Batch, is_alone: bool) -> Numbered {
         self.coders.resize_with(keys.columns.len(), Coder::default);
-        let (mut codes, mut days, mut wide) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut codes, mut narrow, mut wide) = (Vec::new(), Vec::new(), Vec::new());
         for (column, coder) in keys.columns.iter().zip(&mut self.coders) {
+            let nulls = column.nulls();
             match column.data_type() {
-                DataType::UInt32 => codes.insert(0, column.as_primitive::<UInt32Type>().values().to_vec()),
+                DataType::UInt32 => {
+                    let values = column.as_primitive::<UInt32Type>().values();
+                    codes.push(map_valid(keys.rows, nulls, NULL_CODE, |row| values[row]));
+                }
                 DataType::Utf8View | DataType::Dictionary(..) | DataType::List(_) => {
                     codes.push(coder.codes(column, NULL_CODE));
                 }
                 DataType::Date32 => {
                     let values = column.as_primitive::<Date32Type>().values();
-                    days.push(map_valid(keys.rows, column.nulls(), 1 << 31, |row| values[row] as u32));
+                    narrow.push(map_valid(keys.rows, nulls, 1 << 31, |row| values[row] as u32));
+                }
+                // Among one batch's own keys, numbers that lie close together need only their low halves.
+                DataType::Int64 if is_alone && lie_close(&words(column)) => {
+                    let values = words(column);
+                    narrow.push(map_valid(keys.rows, nulls, 1 << 31, |row| values[row] as u32 & NULL_CODE));
                 }
                 _ => wide.push(column),
             }
         }
-        let only_codes = codes.len() == 1 && days.is_empty() && wide.is_empty();
-        let mut ids = if codes.is_empty() { vec![0; keys.rows] } else { codes.remove(0) };
-        codes.append(&mut days);
-        self.tables.resize_with(wide.len() + codes.len().div_ceil(2), HashTable::new);
+        let mut ids = codes.pop().unwrap_or_else(|| vec![0; keys.rows]);
+        if keys.columns.len() == 1 && narrow.is_empty() && wide.is_empty() {
+            return self.number_codes(ids);
+        }
+        narrow.append(&mut codes);
+        self.tables.resize_with(wide.len() + narrow.len().div_ceil(2), Table::default);
         let mut tables = self.tables.iter_mut();
         for (column, table) in wide.into_iter().zip(&mut tables) {
             let mut values = words(column);
@@ -131,13 +157,16 @@ impl Groups {
                 }
                 values = cleared.into();
             }
-            refine(table, &mut ids, values.iter().map(|&word| word as u64));
+            table.refine(&mut ids, &values);
         }
-        for (pair, table) in codes.chunks(2).zip(tables) {
+        for (pair, table) in narrow.chunks(2).zip(tables) {
             let both = pair[0].iter().zip(&pair[pair.len() - 1]);
-            refine(table, &mut ids, both.map(|(&a, &b)| u64::from(a) << 32 | u64::from(b)));
+            table.refine(
+                &mut ids,
+                &both.map(|(&a, &b)| i64::from(a) << 32 | i64::from(b)).collect::<Vec<_>>(),
+            );
         }
-        if only_codes { self.number_codes(ids) } else { self.find_firsts(ids) }
+        self.find_firsts(ids)
     }
 
     fn number_codes(&mut self, mut ids: Vec<u32>) -> Numbered {
@@ -156,7 +185,8 @@ impl Groups {
     }
 
     fn find_firsts(&mut self, ids: Vec<u32>) -> Numbered {
-        let total = self.tables.last().map_or(usize::from(!ids.is_empty()).max(self.count), HashTable::len);
+        let total =
+            self.tables.last().map_or(usize::from(!ids.is_empty()).max(self.count), |table| table.keys.len());
         let new = total - self.count;
         let (mut firsts, mut found) = (vec![0; new + 1], 0);
         // No branch on whether a row is new, which would be mispredicted half the time.
@@ -173,24 +203,51 @@ impl Groups {
     }
 }
 
-/// The top bit of a number is left free, to mark the next word as null.
-const NULL_CODE: u32 = u32::MAX >> 1;
+fn lie_close(values: &[i64]) -> bool {
+    let near = |value: i64| value.wrapping_sub(values[0]).wrapping_add(1 << 30) as u64;
+    values.iter().fold(0, |bits, &value| bits | near(value)) < 1 << 31
+}
 
-#[inline]
-fn refine(table: &mut HashTable<Entry>, ids: &mut [u32], words: impl Iterator<Item = u64>) {
-    let hash_of = |prefix: u32, word: u64| hash::widen(hash::finish(hash::mix(0, word) ^ u64::from(prefix)));
-    for (id, word) in ids.iter_mut().zip(words) {
-        let (prefix, hash) = (*id, hash_of(*id, word));
-        *id = match table.find(hash, |entry| entry.word == word && entry.prefix == prefix) {
-            Some(entry) => entry.id,
-            None => {
-                let id = table.len() as u32;
-                table.insert_unique(hash, Entry { word, prefix, id }, |entry| {
-                    hash_of(entry.prefix, entry.word)
-                });
-                id
+#[derive(Default)]
+struct Table {
+    slots: Slots,
+    keys: Vec<Pair>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+#[repr(C, packed(4))]
+struct Pair {
+    word: i64,
+    prefix: u32,
+}
+
+impl Table {
+    fn clear(&mut self) {
+        self.slots.clear();
+        self.keys.clear();
+    }
+
+    /// Replaces each number by that of its pair with a word.
+    fn refine(&mut self, ids: &mut [u32], words: &[i64]) {
+        let (mut hashes, mut guesses) = ([0; RUN], [0; RUN]);
+        for (ids, words) in ids.chunks_mut(RUN).zip(words.chunks(RUN)) {
+            for ((hash, guess), (&id, &word)) in
+                hashes.iter_mut().zip(&mut guesses).zip(ids.iter().zip(words))
+            {
+                *hash = hash::pair(word as u64, id.into());
+                *guess = self.slots.guess(*hash);
             }
-        };
+            for ((&hash, &guess), (id, &word)) in hashes.iter().zip(&guesses).zip(ids.iter_mut().zip(words)) {
+                let key = Pair { word, prefix: *id };
+                *id = guess;
+                if self.keys.get(guess as usize) != Some(&key) {
+                    *id = self.slots.number(hash, |id| self.keys[id] == key);
+                    if *id as usize == self.keys.len() {
+                        self.keys.push(key);
+                    }
+                }
+            }
+        }
     }
 }
 

@@ -13,7 +13,7 @@ const END: u32 = u32::MAX;
 /// Rows to look up.
 pub struct Probe {
     keys: Vec<Key>,
-    hashes: Vec<u32>,
+    pub hashes: Vec<u32>,
 }
 
 impl Probe {
@@ -33,8 +33,8 @@ pub struct Index {
 }
 
 impl Index {
-    /// `nulls_match` is for grouping; in a join a null matches nothing.
-    pub fn new(keys: &Batch, nulls_match: bool) -> Self {
+    /// Rows with a null are left out, since they match nothing.
+    pub fn new(keys: &Batch) -> Self {
         let slice = |offset| keys.slice(offset, BATCH_ROWS.min(keys.rows - offset));
         let mut hashes = vec![0; keys.rows];
         hashes.par_chunks_mut(BATCH_ROWS).enumerate().for_each(|(number, hashes)| {
@@ -49,7 +49,7 @@ impl Index {
             for (row, &hash) in index.rows.hashes.iter().enumerate().rev() {
                 let bucket = index.bucket(hash);
                 let is_mine = bucket.wrapping_sub(number * share) < share;
-                if is_mine && (nulls_match || !index.rows.keys.iter().any(|key| key.is_null(row))) {
+                if is_mine && !index.rows.keys.iter().any(|key| key.is_null(row)) {
                     index.next[row].store(index.heads[bucket].load(Relaxed), Relaxed);
                     index.heads[bucket].store(row as u32, Relaxed);
                 }
@@ -58,22 +58,18 @@ impl Index {
         index
     }
 
-    /// The first indexed row that equals a row of the probe.
-    #[inline]
-    pub fn first(&self, probe: &Probe, row: usize) -> Option<u32> {
-        self.seek(self.heads[self.bucket(probe.hashes[row])].load(Relaxed), probe, row)
+    /// For each row of the probe, the first indexed row that equals it.
+    pub fn firsts<'a>(&'a self, probe: &'a Probe) -> impl Iterator<Item = Option<u32>> + 'a {
+        // A pass of its own, so that its cache misses overlap.
+        let heads: Vec<_> =
+            probe.hashes.iter().map(|&hash| self.heads[self.bucket(hash)].load(Relaxed)).collect();
+        heads.into_iter().enumerate().map(|(row, head)| self.seek(head, probe, row))
     }
 
     /// The next one after `found`.
     #[inline]
     pub fn after(&self, found: u32, probe: &Probe, row: usize) -> Option<u32> {
         self.seek(self.next[found as usize].load(Relaxed), probe, row)
-    }
-
-    /// The first indexed row that equals this indexed row, which may be itself.
-    #[inline]
-    pub fn original(&self, row: usize) -> u32 {
-        self.first(&self.rows, row).unwrap_or(row as u32)
     }
 
     #[inline(always)]

@@ -64,7 +64,7 @@ pub fn compile<'a>(executor: &'a Executor<'a>, join: &'a Join, wanted: &[Var]) -
         job: executor.job,
         kind: join.kind,
         keys: positions(&join.left.columns, join.keys.iter().map(|(key, _)| key.id)),
-        index: Index::new(&right.select(&right_keys), false),
+        index: Index::new(&right.select(&right_keys)),
         condition: condition.transpose()?,
         output,
         matched: (0..flags).map(|_| AtomicBool::new(false)).collect(),
@@ -98,8 +98,7 @@ impl Joiner<'_> {
         let (mut left, mut right, mut settled) = (Vec::new(), Vec::new(), 0);
         // Without a further condition, one match is all that a semi or anti join needs.
         let needs_all = self.kind.pairs() || self.condition.is_some();
-        for row in 0..batch.rows {
-            let mut next = self.index.first(&probe, row);
+        for (row, mut next) in self.index.firsts(&probe).enumerate() {
             while let Some(other) = next {
                 left.push(row as u32);
                 right.push(other);

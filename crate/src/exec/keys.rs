@@ -12,7 +12,7 @@ use arrow_array::{
 use arrow_buffer::{NullBuffer, ScalarBuffer};
 use arrow_schema::DataType;
 
-use crate::batch::{Coded, Interner, Type, Value, hash};
+use crate::batch::{Coded, Interner, Type, Value, hash, same_bytes};
 
 /// A column of any type but text and arrays, as integers that compare as its values do.
 pub fn words(column: &ArrayRef) -> ScalarBuffer<i64> {
@@ -120,6 +120,9 @@ impl Key {
     #[inline(always)]
     pub fn same(&self, row: usize, other: &Self, other_row: usize) -> bool {
         match (self.is_null(row), other.is_null(other_row)) {
+            (false, false) if let Cells::Text { .. } = self.cells => {
+                same_bytes(self.cells.text(row), other.cells.text(other_row))
+            }
             (false, false) => self.compare(row, other, other_row).is_eq(),
             (a, b) => a == b,
         }

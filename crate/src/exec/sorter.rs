@@ -68,10 +68,16 @@ impl<'a> Sorter<'a> {
 
     fn sort_from(&self, level: Level, rows: &mut [u32]) {
         let compare = |a: &u32, b: &u32| self.compare_from(level.key, *a, *b);
-        if level.key == self.keys.len() || rows.is_sorted_by(|a, b| compare(a, b).is_le()) {
+        let Some(key) = self.keys.get(level.key) else { return };
+        // Logs mostly come in order of time, which one look at each row shows.
+        let words = match &key.column {
+            Key { cells: Cells::Words(words), nulls: None } if !key.descending => &words[..],
+            _ => &[],
+        };
+        if rows.is_sorted_by(|a, b| words.get(*a as usize) < words.get(*b as usize) || compare(a, b).is_le())
+        {
             return;
         }
-        let key = &self.keys[level.key];
         if rows.len() <= FEW || level.depth > DEEPEST || matches!(key.column.cells, Cells::Arrays(_)) {
             return rows.sort_by(compare);
         }

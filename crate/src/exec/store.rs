@@ -34,6 +34,8 @@ impl Consumer for Store<()> {
 /// One thread's batches, each with a note `T`. Until [`finish`], text that it coded is bare `UInt32` codes.
 pub struct Store<T> {
     coders: Vec<Option<Coder>>,
+    /// Codes text however seldom it repeats.
+    pub insists: bool,
     rows: usize,
     batches: Vec<(Position, (Batch, T))>,
 }
@@ -41,17 +43,18 @@ pub struct Store<T> {
 impl<T> Store<T> {
     pub fn new(types: &[Type]) -> Self {
         let coders = types.iter().map(|ty| (*ty == Type::String).then(Coder::default)).collect();
-        Self { coders, rows: 0, batches: Vec::new() }
+        Self { coders, insists: false, rows: 0, batches: Vec::new() }
     }
 
     pub fn encode(&mut self, mut batch: Batch) -> Batch {
         for (column, coder) in batch.columns.iter_mut().zip(&mut self.coders) {
-            let repeats = |coder: &&mut Coder| coder.interner.len() < FEW_TEXTS.max(self.rows / 4);
+            let repeats =
+                |coder: &&mut Coder| self.insists || coder.interner.len() < FEW_TEXTS.max(self.rows / 4);
             *column = match coder.as_mut().filter(repeats) {
                 Some(coder) => {
                     Arc::new(UInt32Array::new(coder.codes(column, 0).into(), column.nulls().cloned()))
                 }
-                None => batch::compact(column),
+                None => column.clone(),
             };
         }
         self.rows += batch.rows;
@@ -71,7 +74,11 @@ impl<T> Store<T> {
     }
 
     pub fn keep(&mut self, position: Position, batch: Batch, note: T) {
-        self.batches.push((position, (batch, note)));
+        self.batches.push((position, (batch.compact(), note)));
+    }
+
+    pub fn notes(&mut self) -> impl Iterator<Item = &mut T> {
+        self.batches.iter_mut().map(|(_, (_, note))| note)
     }
 }
 
@@ -81,7 +88,9 @@ pub fn finish<T: Send>(mut stores: Vec<Store<T>>) -> Vec<(Batch, T)> {
         let mut all = Interner::default();
         let mut recode = |store: &mut Store<T>| {
             let texts = store.coders[position].take().unwrap_or_default().interner.finish();
-            (0..texts.len()).map(|code| all.intern_row(texts.as_string_view(), code)).collect::<Vec<_>>()
+            let mut codes = vec![0; texts.len()];
+            all.intern_rows(texts.as_string_view(), 0, &mut codes);
+            codes
         };
         let recodings: Vec<_> = stores.iter_mut().map(&mut recode).collect();
         let dictionary = all.finish();

@@ -133,7 +133,8 @@ impl Binder<'_> {
             let filter = self.condition(filter, clause)?;
             arguments.push(self.alike(Op::Case, vec![filter, last])?);
         }
-        Ok((Aggregate { kind, arguments, distinct: written.distinct || name == "collect_set" }, ty))
+        let distinct = name == "collect_set" || written.distinct && !matches!(kind, Kind::Extreme { .. });
+        Ok((Aggregate { kind, arguments, distinct }, ty))
     }
 
     /// Moves the constant arguments into the kind.

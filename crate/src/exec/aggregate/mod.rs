@@ -11,15 +11,14 @@ mod sliding;
 
 use std::sync::Arc;
 
-use arrow_array::cast::AsArray;
-use arrow_array::types::UInt32Type;
 use arrow_array::{ArrayRef, Int64Array, UInt32Array};
 use rayon::prelude::*;
 
 use accumulator::{Accumulator, Rows, accumulator};
 pub use sliding::over_frames;
 
-use super::groups::Groups;
+use super::groups::{Groups, Numbered};
+use super::store::{self, Store};
 use super::stream::{Consumer, Position, Stream};
 use crate::batch::{Batch, Type};
 use crate::error::Result;
@@ -77,11 +76,14 @@ struct State {
     accumulator: Box<dyn Accumulator>,
     /// For a distinct aggregate: the pairs of a group and a value.
     seen: Groups,
-    /// Those pairs, where other threads may have seen them too. They are accumulated after the merge.
-    pairs: Firsts,
+    /// Those values with their groups, where other threads may have seen them too. They count after the merge.
+    pairs: Store<Vec<u32>>,
 }
 
 impl AggregateSpec {
+    fn types(&self) -> Vec<Type> {
+        self.aggregate.arguments.iter().map(|argument| argument.ty.clone()).collect()
+    }
     fn accumulator(&self) -> Box<dyn Accumulator> {
         accumulator(&self.aggregate, &self.returns)
     }
@@ -89,19 +91,24 @@ impl AggregateSpec {
 
 impl Partial {
     fn new(spec: Arc<Spec>) -> Self {
-        let state = |spec: &AggregateSpec| State {
-            accumulator: spec.accumulator(),
-            seen: Groups::default(),
-            pairs: Firsts::default(),
+        let state = |spec: &AggregateSpec| {
+            let mut pairs = Store::new(&spec.types());
+            pairs.insists = true;
+            State { accumulator: spec.accumulator(), seen: Groups::default(), pairs }
         };
         let states = spec.aggregates.iter().map(state).collect();
         Self { spec, groups: Groups::default(), keys: Firsts::default(), states }
     }
 
     /// Takes in a batch, and returns the keys of the groups that are new.
-    fn update(&mut self, position: Position, batch: &Batch) -> Result<Batch> {
+    fn update(
+        &mut self,
+        position: Position,
+        batch: &Batch,
+        number: fn(&mut Groups, &Batch) -> Numbered,
+    ) -> Result<Batch> {
         let keys = batch.select(&self.spec.keys);
-        let numbered = self.groups.number(&keys);
+        let numbered = number(&mut self.groups, &keys);
         let (ids, groups) = (UInt32Array::from(numbered.ids), self.groups.count());
         for (state, spec) in self.states.iter_mut().zip(&self.spec.aggregates) {
             let mut arguments = batch.select(&spec.arguments);
@@ -114,14 +121,19 @@ impl Partial {
                 });
                 continue;
             }
-            arguments.columns.insert(0, Arc::new(ids.clone()));
-            let pairs = arguments.take(&state.seen.number(&arguments).firsts.into())?;
+            if !spec.repeats_within_batch {
+                arguments = state.pairs.encode(arguments);
+            }
+            let mut pairs = arguments.clone();
+            pairs.columns.push(Arc::new(ids.clone()));
+            let number = if spec.repeats_within_batch { Groups::number_afresh } else { Groups::number };
+            let firsts = number(&mut state.seen, &pairs).firsts;
+            let ids: Vec<_> = firsts.iter().map(|&row| ids.value(row as usize)).collect();
+            let values = arguments.take(&firsts.into())?;
             if spec.repeats_within_batch {
-                state.seen.clear();
-                let ids = pairs.columns[0].as_primitive::<UInt32Type>().values();
-                state.accumulator.update(Rows { ids, groups, columns: &pairs.columns[1..], position });
-            } else {
-                state.pairs.push(position, pairs);
+                state.accumulator.update(Rows { ids: &ids, groups, columns: &values.columns, position });
+            } else if values.rows > 0 {
+                state.pairs.keep(position, values, ids);
             }
         }
         keys.take(&numbered.firsts.into())
@@ -129,8 +141,7 @@ impl Partial {
 
     /// The result for a batch that holds its groups whole.
     fn whole(&mut self, batch: &Batch) -> Result<Batch> {
-        self.groups.clear();
-        let mut result = self.update(Position::default(), batch)?;
+        let mut result = self.update(Position::default(), batch, Groups::number_afresh)?;
         for (state, spec) in self.states.iter_mut().zip(&self.spec.aggregates) {
             result
                 .columns
@@ -142,7 +153,7 @@ impl Partial {
 
 impl Consumer for Partial {
     fn push(&mut self, position: Position, batch: Batch) -> Result<()> {
-        let keys = self.update(position, &batch)?;
+        let keys = self.update(position, &batch, Groups::number)?;
         self.keys.push(position, keys);
         Ok(())
     }
@@ -156,7 +167,7 @@ fn finish(spec: &Spec, partials: Vec<Partial>, job: &Job) -> Result<Batch> {
         states
             .iter_mut()
             .zip(partial.states)
-            .for_each(|(all, state)| all.push((state.accumulator, state.pairs)));
+            .for_each(|(all, state)| all.push(State { seen: Groups::default(), ..state }));
     }
     let (mut result, renumberings) = merge::merge(keys, &spec.key_types, job)?;
     // Without keys there is one row, even of no input.
@@ -169,26 +180,26 @@ fn finish(spec: &Spec, partials: Vec<Partial>, job: &Job) -> Result<Batch> {
 
 fn finish_aggregate(
     spec: &AggregateSpec,
-    states: Vec<(Box<dyn Accumulator>, Firsts)>,
+    states: Vec<State>,
     renumberings: &[Vec<u32>],
     groups: usize,
     job: &Job,
 ) -> Result<ArrayRef> {
     job.reserve_rows(groups, 32)?;
     let (mut total, mut pairs) = (spec.accumulator(), Vec::new());
-    for ((accumulator, mut own), renumbering) in states.into_iter().zip(renumberings) {
+    for (State { accumulator, pairs: mut own, .. }, renumbering) in states.into_iter().zip(renumberings) {
         total.merge(accumulator, renumbering, groups);
-        for batch in own.batches_mut() {
-            let ids = batch.columns[0].as_primitive::<UInt32Type>();
-            let ids: Int64Array = ids.unary(|id| renumbering[id as usize].into());
-            batch.columns[0] = Arc::new(ids);
-        }
+        own.notes().flatten().for_each(|id| *id = renumbering[*id as usize]);
         pairs.push(own);
     }
     if spec.aggregate.distinct && !spec.repeats_within_batch {
-        let arguments = spec.aggregate.arguments.iter().map(|argument| argument.ty.clone());
-        let types: Vec<_> = [Type::Bigint].into_iter().chain(arguments).collect();
-        let (pairs, _) = merge::merge(pairs, &types, job)?;
+        let with_group = |(mut values, ids): (Batch, Vec<u32>)| {
+            values.columns.insert(0, Arc::new(Int64Array::from_iter_values(ids.into_iter().map(i64::from))));
+            values
+        };
+        let pairs = store::finish(pairs).into_iter().map(with_group).collect();
+        let types = [vec![Type::Bigint], spec.types()].concat();
+        let (pairs, _) = merge::distinct(pairs, &types, renumberings.len(), job)?;
         let ids: Vec<_> = super::keys::words(&pairs.columns[0]).iter().map(|&id| id as u32).collect();
         total.update(Rows { ids: &ids, groups, columns: &pairs.columns[1..], position: Position::default() });
     }

@@ -58,9 +58,8 @@ pub fn compile<'a>(
 
 impl Window<'_> {
     fn apply(&self, batch: &Batch, groups: &mut Groups, emit: Emit) -> Result<()> {
-        groups.clear();
-        let (mut rows, starts) =
-            sort_by_group(&groups.number(&batch.select(&self.partition)).ids, groups.count());
+        let ids = groups.number_afresh(&batch.select(&self.partition)).ids;
+        let (mut rows, starts) = sort_by_group(&ids, groups.count());
         let sorter = Sorter::new(batch, &self.order, None);
         let mut rest = &starts[..];
         while rest.len() > 1 {
