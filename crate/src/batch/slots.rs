@@ -46,10 +46,13 @@ impl Slots {
     #[inline(always)]
     pub fn number(&mut self, hash: u32, is_key: impl Fn(usize) -> bool) -> u32 {
         let mask = self.slots.len() - 1;
-        let mut at = hash as usize & mask;
+        let home = hash as usize & mask;
+        let mut at = home;
         while self.slots[at].id != EMPTY.id {
             let slot = self.slots[at];
             if slot.hash == hash && is_key(slot.id as usize) {
+                // The next guess will be right, so frequent keys stay where they are looked for first.
+                self.slots.swap(home, at);
                 return slot.id;
             }
             at = (at + 1) & mask;

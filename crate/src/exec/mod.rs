@@ -146,8 +146,8 @@ impl<'a> Executor<'a> {
             Node::Aggregate { input, keys, aggregates } => {
                 aggregate::compile(self.compile(input)?, keys, aggregates)?
             }
-            Node::Window { input, partition, order, functions } => {
-                window::compile(self.compile(input)?, partition, order, functions)?
+            Node::Window { input, partition, order, functions, limit } => {
+                window::compile(self.compile(input)?, partition, order, functions, *limit)?
             }
             Node::Join(join) => join::compile(self, join, wanted)?,
             Node::Union(inputs) => {

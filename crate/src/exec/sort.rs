@@ -54,10 +54,8 @@ impl Consumer for Best<'_> {
 impl Best<'_> {
     /// The best `limit` rows of a batch that has more, ascending.
     fn winners(&self, batch: &Batch) -> Vec<u32> {
-        let sorter = Sorter::new(batch, self.keys, None);
-        let mut rows: Vec<_> = (0..batch.rows as u32).collect();
-        rows.select_nth_unstable_by(self.limit, |a, b| sorter.compare(*a, *b).then(a.cmp(b)));
-        rows.truncate(self.limit);
+        let mut all: Vec<_> = (0..batch.rows as u32).collect();
+        let mut rows = Sorter::new(batch, self.keys, None).best(&mut all, self.limit).to_vec();
         rows.sort_unstable();
         rows
     }

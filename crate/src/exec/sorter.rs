@@ -44,6 +44,14 @@ impl<'a> Sorter<'a> {
         self.compare_from(0, a, b)
     }
 
+    /// The `count` rows that sort first, in no order.
+    pub fn best<'r>(&self, rows: &'r mut [u32], count: usize) -> &'r [u32] {
+        if rows.len() <= count {
+            return rows;
+        }
+        rows.select_nth_unstable_by(count, |a, b| self.compare(*a, *b).then(a.cmp(b))).0
+    }
+
     /// `rows` must ascend.
     pub fn sort(&self, rows: &mut [u32]) {
         self.sort_from(Level::default(), rows);

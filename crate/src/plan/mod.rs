@@ -75,11 +75,13 @@ pub enum Node {
         keys: Vec<Var>,
         aggregates: Vec<(Var, Aggregate)>,
     },
+    /// `limit` says that only that many rows of each partition will be wanted.
     Window {
         input: Plan,
         partition: Vec<Var>,
         order: Vec<SortKey>,
         functions: Vec<(Var, WindowFunction)>,
+        limit: Option<usize>,
     },
     Join(Join),
     /// Each input's columns line up with the plan's.

@@ -190,6 +190,7 @@ impl Binder<'_> {
                 let outer = self.source.replace(view.clone());
                 let bound = self.view(&view)?;
                 self.source = outer;
+                self.views.push(view);
                 bound
             }
         };
@@ -213,7 +214,7 @@ impl Binder<'_> {
                 .get(name)
                 .filter(|key| self.catalog.can_keep(key))
                 .cloned()
-                .unwrap_or_else(|| format!("{LOCAL_KEY}{}.{at}", list.id)),
+                .unwrap_or_else(|| format!("{LOCAL_KEY}{cte:p}")),
         ))
     }
 

@@ -57,6 +57,7 @@ pub fn plan(view: &View, catalog: &dyn Catalog, context: &Context) -> Result<Que
         nesting: 0,
         work: 0,
         source: None,
+        views: Vec::new(),
     };
     let Bound { plan, scope } = binder.view(view)?;
     let fields = scope.shown().map(|name| Field::new(&name.name, name.var.ty.clone())).collect();
@@ -83,6 +84,8 @@ struct Binder<'a> {
     work: usize,
     /// The view being bound, if any. Its text is not the query's, so places in it mean nothing.
     source: Option<Arc<View>>,
+    /// Every view that was bound. They must live on, since their parts are told apart by address.
+    views: Vec<Arc<View>>,
 }
 
 /// A plan, and the names of its columns.
@@ -97,8 +100,6 @@ type Ctes<'q> = Option<&'q CteList<'q>>;
 struct CteList<'q> {
     own: &'q [ast::Cte],
     outer: Ctes<'q>,
-    /// Tells this `WITH` from others, and from itself where it is bound twice.
-    id: usize,
 }
 
 impl Binder<'_> {

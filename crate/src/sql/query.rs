@@ -7,7 +7,7 @@ use super::scope::{Name, Scope};
 use super::{
     Binder, Bound, CteList, Ctes, MAX_NESTING, MAX_PLAN_DEPTH, View, refuse, too_complex, unsupported,
 };
-use crate::batch::{Batch, Type, Value};
+use crate::batch::{Batch, Value};
 use crate::error::{Error, Result};
 use crate::plan::{Expr, Node, Plan, SortKey};
 
@@ -32,7 +32,7 @@ impl Binder<'_> {
             return Err(too_complex());
         }
         let own = query.with.as_ref().map_or(&[][..], |with| &with.cte_tables);
-        let ctes = Some(&CteList { own, outer: ctes, id: self.var(Type::Null).id });
+        let ctes = Some(&CteList { own, outer: ctes });
         let order = query.order_by.as_ref();
         let mut bound = match &*query.body {
             ast::SetExpr::Select(select) => self.select(select, order, ctes)?,

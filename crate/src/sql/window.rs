@@ -163,6 +163,7 @@ impl Binder<'_> {
                 partition,
                 order,
                 functions,
+                limit: None,
             });
         }
         plan

@@ -27,6 +27,7 @@ pub fn compile<'a>(
     partition: &[Var],
     order: &[SortKey],
     functions: &'a [(Var, WindowFunction)],
+    limit: Option<usize>,
 ) -> Result<Stream<'a>> {
     let executor = input.executor;
     let columns = input.columns.iter().chain(functions.iter().map(|(column, _)| column)).cloned().collect();
@@ -37,6 +38,13 @@ pub fn compile<'a>(
         order: order.iter().map(|key| key.with(input.position(&key.column))).collect(),
         functions: functions.iter().map(|(column, function)| (column.ty.clone(), function)).collect(),
     });
+    if let Some(limit) = limit {
+        let (window, columns) = (window.clone(), input.columns.clone());
+        input = input.then(columns, move || {
+            let (window, mut groups) = (window.clone(), Groups::default());
+            Box::new(move |batch, emit| emit(window.candidates(&batch, &mut groups, limit)?))
+        });
+    }
     if partition.is_empty() {
         let batch = input.gather()?;
         executor.job.reserve_rows(batch.rows, 32 + 16 * batch.columns.len())?;
@@ -57,6 +65,18 @@ pub fn compile<'a>(
 }
 
 impl Window<'_> {
+    /// Each partition's best `limit` rows in this batch; and its first row, which fixes its place in the result.
+    fn candidates(&self, batch: &Batch, groups: &mut Groups, limit: usize) -> Result<Batch> {
+        let numbered = groups.number_afresh(&batch.select(&self.partition));
+        let (mut rows, starts) = sort_by_group(&numbered.ids, groups.count());
+        let (sorter, mut kept) = (Sorter::new(batch, &self.order, None), vec![false; batch.rows]);
+        numbered.firsts.iter().for_each(|&row| kept[row as usize] = true);
+        for ends in starts.windows(2) {
+            let best = sorter.best(&mut rows[ends[0] as usize..ends[1] as usize], limit);
+            best.iter().for_each(|&row| kept[row as usize] = true);
+        }
+        batch.filter(&kept.into())
+    }
     fn apply(&self, batch: &Batch, groups: &mut Groups, emit: Emit) -> Result<()> {
         let ids = groups.number_afresh(&batch.select(&self.partition)).ids;
         let (mut rows, starts) = sort_by_group(&ids, groups.count());

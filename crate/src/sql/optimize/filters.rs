@@ -1,6 +1,7 @@
 //! Moves conditions towards the tables, and finds the keys and the smaller side of each join.
 
-use crate::plan::{Expr, Join, JoinKind, Node, Op, Plan, Var};
+use crate::batch::Value;
+use crate::plan::{Expr, Join, JoinKind, Node, Op, Plan, Var, WindowFunction};
 use crate::sql::Binder;
 
 /// The plan, filtered by `conditions`.
@@ -18,7 +19,13 @@ pub fn push(mut plan: Plan, mut conditions: Vec<Expr>, binder: &mut Binder) -> P
         Node::Compute { input, .. } | Node::Explode { input, .. } | Node::Sort { input, limit: None, .. } => {
             input.columns.clone()
         }
-        Node::Aggregate { keys, .. } | Node::Window { partition: keys, .. } => keys.clone(),
+        Node::Aggregate { keys, .. } => keys.clone(),
+        Node::Window { partition, functions, limit, .. } => {
+            if let [(number, WindowFunction::RowNumber)] = &functions[..] {
+                *limit = conditions.iter().filter_map(|condition| upper_bound(condition, number)).min();
+            }
+            partition.clone()
+        }
         _ => Vec::new(),
     };
     // A condition may guard those after it from errors, so none overtakes another.
@@ -28,6 +35,18 @@ pub fn push(mut plan: Plan, mut conditions: Vec<Expr>, binder: &mut Binder) -> P
         *input = push(take(input), std::mem::take(&mut below), binder);
     }
     Expr::all(conditions).into_iter().fold(plan, Plan::filter)
+}
+
+/// A number that `column` does not exceed where the condition holds.
+fn upper_bound(condition: &Expr, column: &Var) -> Option<usize> {
+    match (&condition.op, &condition.arguments[..]) {
+        (Op::Call { label, .. }, [value, Expr { op: Op::Literal(Value::Bigint(bound)), .. }])
+            if matches!(&**label, "=" | "<" | "<=") && *value == Expr::column(column) =>
+        {
+            usize::try_from(*bound).ok()
+        }
+        _ => None,
+    }
 }
 
 fn uses_only(expr: &Expr, columns: &[Var]) -> bool {

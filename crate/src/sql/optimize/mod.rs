@@ -14,7 +14,8 @@ pub fn optimize(query: &mut Query, binder: &mut Binder) {
     query.walk(&mut |plan| match &*plan.node {
         // What lies below is computed once, however often this is used.
         Node::Shared { key, input } => {
-            *uses.entry(key.clone()).and_modify(|uses| *uses += 1).or_insert(1) == 1 || streams(input)
+            *uses.entry(key.clone()).and_modify(|uses| *uses += 1).or_insert(1) == 1
+                || key.starts_with(LOCAL_KEY) && streams(input)
         }
         _ => true,
     });

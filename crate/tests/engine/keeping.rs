@@ -1,0 +1,91 @@
+//! Views, caches, and Viewing between requests.
+
+use crate::session::Session;
+use crate::tv::{example, log};
+
+#[test]
+fn viewing_is_read_once_for_its_files_and_settings() {
+    let mut session = example();
+    let first = session.recipe("tv-programmes", "").unwrap().report;
+    assert!(session.bytes_read > 0);
+    for recipe in ["tv-top", "tv-ratings", "tv-flow", "tv-duplication"] {
+        let report = session.recipe(recipe, "channel=A").unwrap().report;
+        assert_eq!((session.bytes_read, &report.rules, report.reading.records), (0, &first.rules, 6));
+    }
+    assert_eq!(
+        (session.sql("select sum(seconds) from viewing"), session.bytes_read),
+        (vec!["8100".into()], 0)
+    );
+
+    session.run("tv-top", "min_seconds=60");
+    assert!(session.bytes_read > 0);
+    assert_eq!(session.sql("select sum(seconds) from viewing"), ["8064"]);
+    session.add("input", &log(&[("9", "10:00:00", "10:02:00", "C", "Late")]));
+    assert_eq!(session.sql("select box, seconds from viewing"), ["9 120"]);
+}
+
+#[test]
+fn a_recipe_that_uses_viewing_several_times_reads_the_files_once() {
+    let mut session = example();
+    session.analyzer.keep_views = false;
+    let report = session.recipe("tv-ratings", "by=programme;channel=A").unwrap().report;
+    assert_eq!(session.bytes_read, report.reading.bytes);
+}
+
+#[test]
+fn viewing_needs_no_recipe_first() {
+    let mut session = example();
+    assert_eq!(session.sql("show tables"), ["input table", "viewing view"]);
+    assert_eq!(session.sql("select count(distinct box) from viewing"), ["4"]);
+    session.run("tv-top", "");
+    assert_eq!(session.bytes_read, 0);
+}
+
+#[test]
+fn a_cache_lasts_until_what_it_uses_changes() {
+    let mut session = Session::over("name,n\nash,1\nelm,2\n");
+    session.sql("create temporary view big as select * from input where n > 1; cache table big");
+    session.sql("create or replace temporary view other as select 1");
+    assert_eq!((session.sql("select name from big"), session.bytes_read), (vec!["elm".into()], 0));
+    session.add("input", "name,n\noak,3\n");
+    assert_eq!(session.sql("select name from BIG"), ["oak"]);
+    session.sql("uncache table big; select * from big");
+    assert!(session.bytes_read > 0);
+    session.sql("drop view big");
+    assert!(session.error("select * from big").message.starts_with("There is no table big."));
+}
+
+#[test]
+fn a_cache_that_cannot_fit_reads_the_files_again() {
+    let mut session = Session::over("name,n\nash,1\nelm,2\n");
+    session.settings.memory_limit = 10;
+    assert_eq!(session.sql("cache table input; select sum(n) from input"), ["3"]);
+    assert_eq!(session.sql("select count(*) from input"), ["2"]);
+    assert!(session.bytes_read > 0);
+}
+
+#[test]
+fn definitions_make_the_views_again() {
+    let mut session = Session::over("name,n\nash,1\nelm,2\n");
+    session.sql(
+        "create temp view a as select n from input; create temp view b(m) as select n * 10 from a -- tens",
+    );
+    session.sql(
+        "create or replace temp view a as select n + 1 as n from input; cache table c as select * from b",
+    );
+    let mut other = Session::over("name,n\noak,4\n");
+    other.sql(&session.analyzer.definitions());
+    assert_eq!(other.sql("select m from c"), ["50"]);
+}
+
+#[test]
+fn describe_and_explain_show_columns_and_steps() {
+    let mut session = Session::over("name,n,sold\nash,1,2020-01-05\n");
+    assert_eq!(session.sql("describe input"), ["name string", "n bigint", "sold date"]);
+    let plan = session
+        .sql("explain select a.name from input a, input b where a.n = b.n and b.name = 'x'")
+        .join("\n");
+    let steps: Vec<_> = plan.lines().map(|line| line.split_whitespace().next().unwrap()).collect();
+    assert_eq!(steps, ["Inner", "Scan", "Filter", "Scan"]);
+    assert!(!plan.contains("sold"), "{plan}");
+}
