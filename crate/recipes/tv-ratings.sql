@@ -7,16 +7,59 @@
 {% set length = {'day': 86400, 'hour': 3600, 'minute': 60}[per] %}
 {% set shift = tv.day_starts if per == 'day' else 0 %}
 {% macro origin() %}timestampadd(second, {{ shift }}, timestamp '1970-01-01 00:00:00'){% endmacro %}
-{# A row for each period of `length` seconds that a row of `clocked` touches, with its seconds in it. #}
-{% macro split(length) -%}
-select box, channel, programme, slot,
-    least(till, (slot + 1) * {{ length }}) - greatest(since, slot * {{ length }}) as seconds
-  from clocked
-  lateral view explode(sequence(floor(since / {{ length }}), floor((till - 1) / {{ length }}))) slots as slot
-{%- endmacro %}
-{# The periods up to a moment. A bare date is a day that begins at `day_starts`. #}
-{% macro slots(moment) -%}
+{# How many periods lie before a moment. A bare date is a day that begins at `day_starts`. #}
+{% macro periods(moment) -%}
 (timestampdiff(second, {{ origin() }}, timestamp {{ moment.time }}) + {{ shift if moment.date else 0 }}) / {{ length }}
+{%- endmacro %}
+{#
+  The seconds in each `slot` of `length` seconds, by `keys`; with `boxes`, the viewers and the reach too.
+  A row is looked at in its first slot and its last. It fills those between, so a running count of the rows
+  that have opened and not closed stands for them. Only boxes that overlap themselves need every slot.
+#}
+{% macro totals(length, keys, condition, boxes=false) -%}
+{% set every_slot = boxes and parameter('overlaps') == 'keep' %}
+with spans as (
+    select *, floor(since / {{ length }}) as first_slot, floor((till - 1) / {{ length }}) as last_slot
+    from clocked
+    where {{ condition }}
+  ),
+  edges as (
+    select *, least(till, (slot + 1) * {{ length }}) - greatest(since, slot * {{ length }}) as seconds,
+      {% if every_slot %}false{% else %}slot < last_slot{% endif %} as opening,
+      {% if every_slot %}false{% else %}slot > first_slot{% endif %} as closing
+    from spans
+    lateral view explode(
+      sequence(first_slot, last_slot, {% if every_slot %}1{% else %}greatest(last_slot - first_slot, 1){% endif %})
+    ) slots as slot
+  ),
+  summed as (
+    select slot, {{ keys }}, sum(seconds) as seconds, count_if(opening) as opened, count_if(closing) as closed
+    from edges
+    group by slot, {{ keys }}{% if boxes %}, box{% endif +%}
+  ),
+{% if boxes %}
+  counted as (
+    select slot, {{ keys }}, sum(seconds) as seconds, count_if(opened > 0) as opened, count_if(closed > 0) as closed,
+      count(*) as viewers, count_if(seconds >= {{ reach_seconds }}) as reach
+    from summed
+    group by slot, {{ keys }}
+  ),
+{% endif %}
+  running as (
+    select *, sum(opened - closed) over (partition by {{ keys }} order by slot rows unbounded preceding) as ongoing,
+      lead(slot) over (partition by {{ keys }} order by slot) as next_slot
+    from {% if boxes %}counted{% else %}summed{% endif +%}
+  ),
+  filled as (
+    select *, if(each_slot = slot, 1, 0) as at_edge, if(each_slot = slot, ongoing - opened, ongoing) as whole
+    from running
+    lateral view explode(sequence(slot, if(ongoing > 0, next_slot - 1, slot))) slots as each_slot
+  )
+  select each_slot as slot, {{ keys }}, at_edge * seconds + whole * {{ length }} as seconds
+  {%- if boxes %},
+    at_edge * viewers + whole as viewers, at_edge * reach + whole * {{ 1 if length >= reach_seconds else 0 }} as reach
+  {%- endif +%}
+  from filled
 {%- endmacro %}
 with viewing as (
 {{ view('viewing') }}
@@ -31,48 +74,44 @@ universe as (
 {% endif %}
 ),
 clocked as (
-  select box, channel, programme,
-    timestampdiff(second, {{ origin() }}, start_time) as since,
-    timestampdiff(second, {{ origin() }}, end_time) as till
-  from viewing
-  where seconds > 0
-),
-periods as (
-  {{ split(length) }}
-),
-per_box as (
-  select slot, {{ by }}, box, sum(seconds) as seconds
-  from periods
-  where {{ by }} is not null and {{ tv.chosen() }}
-  {%- if tv.since %} and slot >= floor({{ slots(tv.since) }}){% endif %}
-  {%- if tv.until %} and slot < ceil({{ slots(tv.until) }}){% endif +%}
-  group by slot, {{ by }}, box
+  select * from (
+    select box, channel, programme, channel is not null as placed,
+      timestampdiff(second, {{ origin() }}, start_time) as since,
+      timestampdiff(second, {{ origin() }}, end_time) as till
+    from viewing
+  )
+  where since < till
+  {%- if tv.since %} and till > floor({{ periods(tv.since) }}) * {{ length }}{% endif %}
+  {%- if tv.until %} and since < ceil({{ periods(tv.until) }}) * {{ length }}{% endif +%}
 ),
 tuned as (
-  select slot, {{ by }}, sum(seconds) as seconds, count(*) as viewers, count_if(seconds >= {{ reach_seconds }}) as reach
-  from per_box
-  group by slot, {{ by }}
+  {% set chosen %}{{ by }} is not null and {{ tv.chosen() }}{% endset %}
+  {{ totals(length, by, chosen, boxes=true) }}
 ),
-{% if by == 'channel' %}
-base as (
-  select slot, {{ length }} as duration, sum(seconds) as total from periods where channel is not null group by slot
-)
-{% else %}
-minutes as (
-  {{ split(60) }}
-),
+{% if by == 'programme' %}
 on_air as (
-  select slot, programme, sum(if(channel is null, seconds, 0)) as unplaced
-  from minutes where programme is not null group by slot, programme
+  {{ totals(60, 'programme, placed'|safe, 'programme is not null'|safe) }}
 ),
 all_channels as (
-  select slot, sum(seconds) as placed from minutes where channel is not null group by slot
+  {{ totals(60, 'placed'|safe, 'placed'|safe) }}
 ),
 base as (
   select floor(slot / {{ length // 60 }}) as slot, programme,
-    60 * count(*) as duration, sum(unplaced + coalesce(placed, 0)) as total
-  from on_air left join all_channels using (slot)
+    60 * count(*) as duration, sum(unplaced + coalesce(seconds, 0)) as total
+  from (select slot, programme, sum(if(placed, 0, seconds)) as unplaced from on_air group by slot, programme)
+  left join all_channels using (slot)
   group by 1, 2
+)
+{% elif tv.channels or tv.programmes %}
+all_channels as (
+  {{ totals(length, 'placed'|safe, 'placed'|safe) }}
+),
+base as (
+  select slot, {{ length }} as duration, seconds as total from all_channels
+)
+{% else %}
+base as (
+  select slot, {{ length }} as duration, sum(seconds) as total from tuned group by slot
 )
 {% endif %}
 select timestampadd({{ per }}, slot, {{ origin() }}) as period, {{ by }}, seconds, viewers, reach,
@@ -81,4 +120,7 @@ select timestampadd({{ per }}, slot, {{ origin() }}) as period, {{ by }}, second
   100 * reach / (select boxes from universe) as reach_pct,
   100 * seconds / total as share
 from tuned join base using (slot{% if by == 'programme' %}, programme{% endif %})
+where true
+{%- if tv.since %} and slot >= floor({{ periods(tv.since) }}){% endif %}
+{%- if tv.until %} and slot < ceil({{ periods(tv.until) }}){% endif +%}
 order by period, {{ by }}

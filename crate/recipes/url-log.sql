@@ -1,6 +1,6 @@
 {% do recipe('Lines of account|numeric IP|Unix seconds|URL, made readable and sorted by account.', fits='csv') %}
 {% do read(format='text') %}
-{% set match = text('match', 'Keep only URLs in which this regular expression is found, in any letter case.') %}
+{% set match = pattern('match', 'Keep only URLs in which this regular expression is found, in any letter case.') %}
 with lines as (
   select line from {{ table }}
   where (

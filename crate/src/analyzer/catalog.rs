@@ -15,7 +15,6 @@ use crate::table::Table;
 
 #[derive(Default, Clone)]
 pub struct Catalog {
-    /// In the order of definition, so that a view comes after what it uses.
     entries: Vec<Entry>,
     /// By key.
     pub kept: HashMap<String, Kept>,
@@ -98,7 +97,15 @@ impl Catalog {
     }
 
     pub fn definitions(&self) -> String {
-        let views = self.entries.iter().filter_map(|entry| entry.text.clone());
+        // A view uses more names than any view that it uses, so it comes later. One that is broken is left out.
+        let usable = |entry: &Entry| {
+            let text = entry.text.clone()?;
+            let (query, uses) = self.plan(&View::of(&entry.name).ok()?, None, false, &Job::default());
+            query.is_ok().then_some((uses.len(), text))
+        };
+        let mut views: Vec<_> = self.entries.iter().filter_map(usable).collect();
+        views.sort();
+        let views = views.into_iter().map(|(_, text)| text);
         let caches = self
             .entries
             .iter()

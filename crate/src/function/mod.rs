@@ -34,5 +34,6 @@ pub use binding::{Argument, Context, common_type};
 pub use call::{Call, Operand};
 pub use cast::{cast, type_named};
 pub use catalog::{FUNCTIONS, Function, Kind, bind};
+pub use pattern::Pattern;
 #[cfg(target_arch = "wasm32")]
 pub use words::set_dictionary_loader;

@@ -5,6 +5,7 @@ use minijinja::{Value, context};
 use serde::Serialize;
 
 use crate::error::suggestion;
+use crate::function::Pattern;
 use crate::sql::same;
 
 #[derive(Debug, Clone, Serialize)]
@@ -19,8 +20,8 @@ pub struct Parameter {
 }
 
 /// The functions with which a template declares a parameter, and gets its value.
-pub const KINDS: [&str; 9] =
-    ["integer", "choice", "boolean", "text", "texts", "moment", "clock", "column", "columns"];
+pub const KINDS: [&str; 10] =
+    ["integer", "choice", "boolean", "text", "pattern", "texts", "moment", "clock", "column", "columns"];
 
 pub struct Bounds<'a> {
     pub min: Option<i64>,
@@ -42,6 +43,9 @@ impl Parameter {
                 Some(choice) => Ok(Value::from_safe_string(choice.clone())),
                 None => Err(format!("one of {}.", self.choices.join(", "))),
             },
+            "pattern" => Pattern::new(typed)
+                .map(|_| typed.into())
+                .map_err(|_| "a regular expression, such as baidu|sina.".into()),
             "texts" => Ok(typed.lines().map(str::trim).filter(|line| !line.is_empty()).collect()),
             "moment" => moment(trimmed, bounds.end)
                 .ok_or_else(|| "a date such as 2012-09-17, or a time such as 2012-09-17 20:00.".into()),

@@ -70,6 +70,9 @@ fn each_rule_reports_and_shows_what_it_removed() {
         assert!(dropped.len() == 1 && dropped[0].contains(programme), "{dropped:?}");
     }
     assert_eq!(session.run("tv-programmes", "overlaps=keep;programme=News"), ["2012-09-17 News 1 900 900"]);
+    let minute =
+        session.run("tv-ratings", "overlaps=keep;per=minute;from=2012-09-17 13:03;to=2012-09-17 13:04");
+    assert_eq!(minute, ["2012-09-17 13:03 A 120 1 1 2 200 100 100"]);
 }
 
 #[test]
