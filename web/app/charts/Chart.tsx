@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { useLoaded } from '../controls/loaded.ts';
 import { Failure } from '../controls/Notice.tsx';
-import { whileBusy } from '../engine/jobs.ts';
+import { nextTask, whileBusy } from '../engine/jobs.ts';
 import { language, theme } from '../state/preferences.ts';
 import type { ChartEvents, Drawing } from './drawing.ts';
 import type { mount } from './echarts.ts';
@@ -14,12 +14,15 @@ export function Chart({ label, drawing, ...events }: { label: string; drawing: D
 
   useLayoutEffect(() => {
     let wanted = true;
-    // Each chart draws in a task of its own, so that several do not add up to a pause.
-    whileBusy(new Promise((resolve) => setTimeout(resolve))).then(() => {
+    // Each step is a task of its own, so that they do not add up to a pause.
+    async function draw() {
+      await nextTask();
       if (!wanted || !library || !element.current) return;
       chart.current ??= library.mount(element.current);
-      chart.current.draw(drawing, events);
-    });
+      await nextTask();
+      if (wanted) chart.current.draw(drawing, events);
+    }
+    whileBusy(draw());
     return () => {
       wanted = false;
     };

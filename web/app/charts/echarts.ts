@@ -44,9 +44,12 @@ export function mount(element: HTMLElement) {
   sizes.observe(element);
 
   function listenForDrags(step: number, onRange: NonNullable<ChartEvents['onRange']>) {
-    // On a touch screen, a drag has to scroll the page.
-    if (matchMedia('(pointer: coarse)').matches) return;
-    chart.dispatchAction({ type: 'takeGlobalCursor', key: 'brush', brushOption: { brushType: 'lineX' } });
+    // Taking up the brush lays the chart out again, so it waits for a mouse. A finger has to scroll the page.
+    element.onpointermove = ({ pointerType }) => {
+      if (pointerType !== 'mouse') return;
+      element.onpointermove = null;
+      chart.dispatchAction({ type: 'takeGlobalCursor', key: 'brush', brushOption: { brushType: 'lineX' } });
+    };
     chart.on('brushEnd', (event) => {
       const [from, to] = (event as { areas: { coordRange: number[] }[] }).areas[0]?.coordRange ?? [];
       chart.dispatchAction({ type: 'brush', areas: [] });
@@ -58,7 +61,7 @@ export function mount(element: HTMLElement) {
 
   return {
     draw(drawing: Drawing, { onPick, onRange }: ChartEvents) {
-      chart.setOption(toOption(drawing), { notMerge: true });
+      chart.setOption(toOption(drawing), { notMerge: true, lazyUpdate: true });
       chart.off('click').off('brushEnd');
       chart.on('click', ({ name, dataType }) => void (dataType !== 'edge' && onPick?.(name)));
       if (drawing.kind === 'timeline' && onRange) listenForDrags(drawing.step, onRange);

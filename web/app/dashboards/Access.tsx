@@ -167,11 +167,11 @@ export function AccessDashboard({ source }: { source: TableInfo }) {
         <RankingPanel
           title={t('Top URLs')}
           width={has('referer') ? 'half' : 'third'}
-          query={
-            totals.fresh
-              ? { recipe: 'access-top', parameters: { table: '_requests', by: 'url', n: topLength() }, needs }
-              : undefined
-          }
+          query={{
+            recipe: 'access-top',
+            parameters: { table: '_requests', by: 'url', n: topLength() },
+            needs,
+          }}
           column="url"
           label="URL"
           figures={[

@@ -15,18 +15,22 @@ import { FilterBar } from './FilterBar.tsx';
 
 const LONGEST_RANKING = 100;
 
+function linesWith(table: string, word: string, split: string) {
+  const pattern = quoteText(split === 'space' ? '\\S+' : '[A-Za-z]+');
+  const words = split === 'words' ? 'words(line)' : `regexp_extract_all(line, ${pattern}, 0)`;
+  return `SELECT line FROM ${quoteName(table)}\nWHERE array_contains(${words}, ${quoteText(word)})`;
+}
+
 export function TextDashboard({ source }: { source: TableInfo }) {
   const split = choice('split', ['words', 'space', 'letters']);
   const filters = filtersOn(['word']);
   const word = filters[0]?.value;
-  const line = split === 'words' ? 'lower(line)' : 'line';
-  const lines =
-    word && `SELECT line FROM ${quoteName(source.name)}\nWHERE contains(${line}, ${quoteText(word)})`;
+  const lines = word && linesWith(source.name, word, split);
   const counting: Query = lines
     ? {
         recipe: 'word-count',
         parameters: { table: '_lines', column: 'line', split },
-        needs: [{ view: '_lines', sql: lines }],
+        needs: [{ keep: '_lines', query: { sql: lines } }],
       }
     : { recipe: 'word-count', parameters: { table: source.name, split } };
   const needs = [{ keep: '_words', query: counting }];
@@ -85,7 +89,13 @@ export function TextDashboard({ source }: { source: TableInfo }) {
           query={{ sql: 'SELECT word, count FROM _words ORDER BY word', needs }}
           filterable={['word']}
         />
-        {lines && <QueryRows title={t('Lines')} name="lines" query={{ sql: lines }} />}
+        {lines && (
+          <QueryRows
+            title={t('Lines')}
+            name="lines"
+            query={{ sql: 'SELECT * FROM _lines', needs: counting.needs }}
+          />
+        )}
       </Board>
     </>
   );

@@ -33,6 +33,15 @@ export function engine() {
 
 export const isAbort = (error: unknown) => error instanceof DropreduceError && error.code === 'aborted';
 
+/** Lets the page paint and take input. Unlike a timer, it is not slowed down in a hidden tab. */
+export function nextTask() {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(null);
+  return new Promise<void>((resolve) => {
+    port1.onmessage = () => resolve(port1.close());
+  });
+}
+
 /** Keeps the page busy until the promise settles, and for any work that its answer starts. */
 export function whileBusy<T>(promise: Promise<T>): Promise<T> {
   holds++;

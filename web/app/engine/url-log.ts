@@ -1,20 +1,17 @@
 // A URL log has no format of its own: it is text whose lines the recipe url-log understands.
 
 import type { Analyzer, JobOptions, TableInfo } from 'dropreduce';
-import { asText, quoteName, quoteText } from './quote.ts';
 
-const LINE = String.raw`^[^|]*\|\s*-?\d+\s*\|\s*\d{9,10}\s*\|\s*(\w+://|[\w-]+\.[a-zA-Z])`;
+const LINE = /^[^|]*\|\s*-?\d+\s*\|\s*\d{9,10}\s*\|\s*(\w+:\/\/|[\w-]+\.[a-z])/i;
 
 /** Whether most of the first lines are an account, a number, a Unix time and a URL. */
-export async function isUrlLog(analyzer: Analyzer, table: TableInfo, options: JobOptions) {
-  if (table.format !== 'text' && table.delimiter !== '|') return false;
-  const line = `concat_ws('|', ${table.columns.map(asText).join(', ')})`;
-  const result = await analyzer.sql(
-    `SELECT count_if(${line} RLIKE ${quoteText(LINE)}) * 2 >= greatest(count(*), 1) AS fits
-    FROM (SELECT * FROM ${quoteName(table.name)} LIMIT 100)`,
-    options,
-  );
-  const [row] = await result.rows();
-  await result.release();
-  return row?.fits === true;
+export async function isUrlLog(
+  analyzer: Analyzer,
+  { name, format, delimiter }: TableInfo,
+  options: JobOptions,
+) {
+  if (format !== 'text' && delimiter !== '|') return false;
+  const { rows, columns } = await analyzer.inspect(name, { ...options, rows: 50 });
+  const fitting = rows.filter((row) => LINE.test(columns.map((column) => row[column.name]).join('|')));
+  return fitting.length > 0 && fitting.length * 2 >= rows.length;
 }
