@@ -50,7 +50,7 @@ impl<'a> Destination<'a> {
     }
 
     pub fn file(&mut self, path: &Path) -> Result<Box<dyn Write + Send>> {
-        if path.as_os_str() == "-" {
+        if is_stdout(path) {
             return Ok(Box::new(Stdout));
         } else if is_device(path) {
             return Ok(Box::new(
@@ -128,15 +128,19 @@ pub fn options(writing: &Writing) -> Result<Options> {
 
 /// `None` for standard output.
 pub fn output_path(writing: &Writing) -> Option<&Path> {
-    writing.output.as_deref().filter(|path| path.as_os_str() != "-")
+    writing.output.as_deref().filter(|path| !is_stdout(path))
+}
+
+fn is_stdout(path: &Path) -> bool {
+    path == "-" || path == "/dev/stdout"
 }
 
 fn ending(path: &Path) -> String {
     path.extension().and_then(OsStr::to_str).unwrap_or_default().to_ascii_lowercase()
 }
 
-/// A pipe or the like, which is written to and never replaced. `/dev/stdout` may lead to an open file.
+/// A pipe or the like, which is written to and never replaced. `/dev/stderr` may lead to an open file.
 fn is_device(path: &Path) -> bool {
-    ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|device| path.starts_with(device))
+    ["/dev/stderr", "/dev/fd"].iter().any(|device| path.starts_with(device))
         || path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
 }

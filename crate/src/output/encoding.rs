@@ -34,6 +34,10 @@ pub enum Piece {
 impl Encoding {
     pub fn new(options: &Options, fields: Vec<Field>) -> Result<Self> {
         let writer = match options.format {
+            // A statement such as CREATE VIEW has no columns, and so no header.
+            Format::Table | Format::Tsv | Format::Csv if fields.is_empty() => {
+                Writer::Lines(Box::new(Jsonl::new(&[])))
+            }
             Format::Tsv => Writer::Lines(Box::new(Tsv::new(&fields))),
             Format::Csv => Writer::Lines(Box::new(Csv::new(&fields, options.exact))),
             Format::Jsonl => Writer::Lines(Box::new(Jsonl::new(&fields))),

@@ -51,6 +51,13 @@ fn a_zip_holds_the_same_tree_and_the_ddl() {
         .extract(sandbox.path(""))
         .unwrap();
     assert_eq!(sandbox.read("my data/parity=odd/part-00000.txt"), "1\n3\n");
+    let sums = sandbox.values(&[
+        "sql",
+        "select parity, sum(n) from input group by 1 order by 1",
+        "my data.zip",
+        "--strict",
+    ]);
+    assert_eq!(sums, json!([["even", 2], ["odd", 4]]));
     let ddl = sandbox.read("my data.sql");
     assert!(ddl.starts_with(
         "CREATE EXTERNAL TABLE `my_data` (\n  `n` BIGINT\n)\nPARTITIONED BY (\n  `parity` STRING\n)"

@@ -47,6 +47,13 @@ fn csv_guards_formulas_and_not_numbers() {
 }
 
 #[test]
+fn a_statement_without_columns_writes_no_header() {
+    for format in ["table", "tsv", "csv"] {
+        assert_eq!(write("create temporary view v as select 1", &[format]).text(), "");
+    }
+}
+
+#[test]
 fn hive_comes_with_its_ddl() {
     let sandbox = Sandbox::with(&[]);
     sandbox.run(&["sql", EVERY_TYPE, "--to", "hive", "--compress", "bz2", "-o", "it's"]).succeeds();

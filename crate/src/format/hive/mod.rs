@@ -37,6 +37,9 @@ impl Format for Hive {
 
     fn layout(&self, document: &mut Document, options: &Options) -> Result<Arc<dyn Layout>> {
         if let Some(ddl) = &options.ddl {
+            if is_ddl(&document.head()) {
+                document.replace(String::new());
+            }
             let Definition { mut fields, delimiter, has_escapes } = Definition::parse(ddl)?;
             if options.is_all_text == Some(true) {
                 fields.iter_mut().for_each(|field| field.ty = Type::String);
@@ -70,6 +73,11 @@ impl Format for Hive {
     }
 }
 
+/// The DDL lies beside its table's folder, so it is often handed over with it. It holds no rows.
+fn is_ddl(head: &Head) -> bool {
+    head.is_whole && head.name.ends_with(".sql") && head.bytes.starts_with(b"CREATE EXTERNAL TABLE `")
+}
+
 fn sample<'a>(head: &Head<'a>) -> impl Iterator<Item = &'a [u8]> + use<'a> {
     head.bytes.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty()).take(40)
 }
@@ -82,8 +90,8 @@ struct Table {
 }
 
 impl Layout for Table {
-    fn adapt(self: Arc<Self>, _: &Head) -> Option<Arc<dyn Layout>> {
-        self.is_defined.then_some(self as _)
+    fn adapt(self: Arc<Self>, head: &Head) -> Option<Arc<dyn Layout>> {
+        (self.is_defined && !is_ddl(head)).then_some(self as _)
     }
 
     fn decisions(&self) -> Vec<(&'static str, String)> {
