@@ -178,7 +178,7 @@ impl<'a> Rows<'a> {
             let bytes = self.chunk.buffer();
             let lines = memchr::memchr_iter(b'\n', &bytes[self.counted.0..record.start]).count();
             self.counted = (record.start, self.counted.1 + lines as u64);
-            let text = String::from_utf8_lossy(&bytes[record]).trim_end_matches(['\r', '\n']).into();
+            let text = self.chunk.show(record).trim_end_matches(['\r', '\n']).into();
             self.parsed.rejects.push(Rejected { line: self.counted.1, reason: reason.into(), text });
         }
     }
@@ -190,7 +190,7 @@ impl<'a> Rows<'a> {
         if is_damaged {
             self.reject(
                 record.clone(),
-                "It has bytes, shown as ?, that are not text in the file's encoding.",
+                "It has bytes, shown as \u{fffd}, that are not text in the file's encoding.",
             );
         }
         !is_damaged

@@ -106,6 +106,10 @@ pub struct Place {
     pub context: Vec<u8>,
 }
 
+/// Takes the place of a byte that does not decode. No format gives it a meaning, so a parser sees the same
+/// records as the cutter did.
+const STAND_IN: char = '\x7f';
+
 impl Unchecked {
     pub fn check(mut self) -> Chunk {
         let (mut damage, mut at) = (Vec::new(), 0);
@@ -114,7 +118,7 @@ impl Unchecked {
             && let Err(error) = simdutf8::compat::from_utf8(&bytes[at..])
         {
             at += error.valid_up_to();
-            bytes[at] = b'?';
+            bytes[at] = STAND_IN as u8;
             damage.push(at as u32);
         }
         Chunk {
@@ -131,7 +135,7 @@ impl Unchecked {
 pub struct Chunk {
     buffer: Buffer,
     is_text: bool,
-    /// Where a `?` stands for a byte that did not decode.
+    /// Where bytes did not decode.
     damage: Vec<u32>,
     pub place: Place,
 }
@@ -146,6 +150,12 @@ impl Chunk {
     pub fn text(&self) -> &str {
         // SAFETY: `Unchecked::check` has left text valid.
         if self.is_text { unsafe { str::from_utf8_unchecked(&self.buffer) } } else { "" }
+    }
+
+    /// These bytes for a user to read.
+    pub fn show(&self, range: Range<usize>) -> String {
+        let text = String::from_utf8_lossy(&self.buffer[range.clone()]);
+        if self.is_damaged(&range) { text.replace(STAND_IN, "\u{fffd}") } else { text.into() }
     }
 
     /// Whether any of these bytes did not decode. Their record must be rejected.

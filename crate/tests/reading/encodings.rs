@@ -41,5 +41,7 @@ fn a_damaged_character_costs_only_its_record() {
     for outcome in [read(utf8, ""), read(gbk, "encoding=gbk")] {
         assert_eq!(outcome.table(), "name STRING|n BIGINT / 松树|1 / 柳树|3");
         assert_eq!(outcome.rejected_lines(), [3]);
+        assert!(outcome.rejects[0].text.ends_with("\u{fffd},2"));
     }
+    assert_eq!(read(b"<t><\xff/><r n='1'/><r n='2'/></t>", "encoding=utf-8").table(), "n BIGINT / 1 / 2");
 }
