@@ -110,6 +110,15 @@ fn a_zip_reads_like_its_folder_and_may_have_gbk_names() {
     assert_eq!(read(packed, "").table(), "n BIGINT|城市 STRING / 1|∅ / 2|北京市朝阳区");
 }
 
+/// A deflate stream with no long match is also a Deflate64 stream.
+#[test]
+fn a_zip_may_use_deflate64() {
+    let mut packed = zip_of(&[("inner", CLEAN.as_bytes())], SimpleFileOptions::default());
+    let directory = memchr::memmem::find(&packed, b"PK\x01\x02").unwrap();
+    (packed[8], packed[directory + 10]) = (9, 9);
+    assert_eq!(read(packed, "").table(), TABLE);
+}
+
 #[test]
 fn zips_that_were_not_sampled_are_read_too() {
     let (packed, names) = (zip(CLEAN.as_bytes()), (0..30).map(|index| index.to_string()).collect::<Vec<_>>());
