@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
+import { build } from 'vite';
 import { launch } from '../scripts/browsers.js';
 import { root } from '../scripts/programs.js';
 import { serve } from '../scripts/serve.js';
@@ -26,10 +27,12 @@ function watch(type) {
         times.pause = Math.max(times.pause, ...tasks.getEntries().map(({ duration }) => duration / 1000));
       });
       pauses.observe({ type: 'longtask' });
+      let begun = false;
       const changes = new MutationObserver(() => {
         const { state } = document.querySelector('main').dataset;
         if (document.querySelector('[data-panel][aria-busy=false]')) times.first ??= elapsed();
-        if (state === 'running') return;
+        begun ||= state === 'running';
+        if (state === 'running' || !begun) return;
         changes.disconnect();
         times.whole = elapsed();
         // The last long task is reported after it ends.
@@ -88,6 +91,7 @@ async function scriptBytes(browser, url) {
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
 export async function benchDashboards(names = Object.keys(CLICKED), repeats = 3) {
+  await build({ configFile: join(root, 'web/app/vite.config.ts'), logLevel: 'warn' });
   const server = await serve(SITE, { isolated: true });
   const [browser, host] = [await launch('chromium'), await browserHost('chromium', { isolated: true })];
   try {

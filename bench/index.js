@@ -109,3 +109,7 @@ for (const name of flags.host) {
   }
   await host.close?.();
 }
+
+if (positionals.length === 0 && flags.host.includes('chromium')) {
+  await (await import('./dashboards.js')).benchDashboards(undefined, Number(flags.repeats));
+}

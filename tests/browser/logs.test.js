@@ -20,6 +20,7 @@ test('an access log: rankings, filters, and Clean and download', async () => {
   expect((await site.downloadFrom('Traffic', 'TSV')).text).toContain('2024-03-11 01:00:00\t2\t2\t2000\t0');
 
   await site.click('Clean and download');
+  await site.field('One file for each').waitFor();
   const clean = await site.download('CSV', { Compression: 'gz' });
   expect(clean.name).toBe('access-clean.csv.gz');
   const lines = gunzipSync(clean.bytes).toString().trim().split(/\r?\n/);

@@ -175,6 +175,32 @@ test('a million rows scroll, page, sort and search', async () => {
   expect((await site.cells('Rows')).slice(0, 2)).toEqual([['977777'], ['877777']]);
 });
 
+test('a table too large to keep is read again, for a filter too, with progress', async () => {
+  function withLittleMemory() {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (message, ...rest) {
+      if (message.type === 'coordinate') message.memoryLimit = 48 << 20;
+      post.call(this, message, ...rest);
+    };
+  }
+  const rows = 'x,1,2,3,4\nx,1,2,3,4\ny,5,6,7,8\n'.repeat(700_000);
+  const site = await open({ 'large.csv': `kind,a,b,c,d\n${rows}` }, { before: withLittleMemory });
+  expect((await site.totals())[0]).toBe('2,100,000');
+  await site.click('y', site.panel('kind'));
+  expect((await site.totals())[0]).toBe('700,000');
+  expect((await site.cells('Rows'))[0]).toEqual(['y', '5', '6', '7', '8']);
+
+  // Only a job that reads the file has bytes to show, and this one is slow enough to show them.
+  await site.go('sql');
+  await site.page
+    .getByRole('textbox', { name: 'SQL' })
+    .fill('select max(x * a % 977) from input lateral view explode(sequence(1, 1000 + a)) t as x');
+  await site.button('Run').click();
+  await site.page.getByText(/of 21 MB · .*B\/s · .* left/).waitFor();
+  await site.button('Cancel').click();
+  await site.settle('idle');
+});
+
 test('markup and formulas stay text in names, cells and downloads', async () => {
   const site = await open({ [`${MARKUP}.csv`]: `${MARKUP},a\`b,n\n=1+1,${MARKUP},1\nplain,x,2\n` });
   expect((await site.cells('Rows'))[0]).toEqual(['=1+1', MARKUP, '1']);

@@ -101,7 +101,7 @@ export function useSite(folder = SITE) {
   });
   afterAll(() => Promise.all([browser?.close(), server?.close()]));
 
-  return async function visit({ url = server.url, hash = '', expected, ...options } = {}) {
+  return async function visit({ url = server.url, hash = '', before, expected, ...options } = {}) {
     const context = await browser.newContext({ locale: 'en-GB', timezoneId: 'Asia/Shanghai', ...options });
     const faults = [];
     context.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
@@ -113,6 +113,7 @@ export function useSite(folder = SITE) {
       await context.close();
       expect(faults.filter((fault) => !expected?.test(fault))).toEqual([]);
     });
+    if (before) await context.addInitScript(before);
     const page = await context.newPage();
     await page.goto(url + hash);
     await page.locator('main').waitFor();

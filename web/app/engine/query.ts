@@ -90,6 +90,12 @@ async function ownSql(analyzer: Analyzer, query: Query) {
   return sql.trim().replace(/;$/, '');
 }
 
+/** The columns that a query would give, without running it. */
+export async function columnsOf(analyzer: Analyzer, query: Query, options: JobOptions) {
+  await prepare(analyzer, query, options);
+  return analyzer.check(await ownSql(analyzer, query));
+}
+
 /** One query that gives the same rows with no help from the page: its steps become WITH clauses. */
 export async function toSql(analyzer: Analyzer, query: Query): Promise<string> {
   const own = await ownSql(analyzer, query);

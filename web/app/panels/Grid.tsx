@@ -36,7 +36,7 @@ interface Props {
 function width({ name }: Column, rows: Row[]) {
   const measure = (text: string) => text.length + (text.match(/[\u2e80-\uffef]/g)?.length ?? 0);
   const widest = Math.max(...rows.slice(0, 50).map((row) => measure(formatCell(row[name]).slice(0, 60))));
-  return Math.min(56, Math.max(measure(name) + 1, widest, 5)) + 3;
+  return Math.min(56, Math.max(measure(name) + 1, widest * 1.1, 5)) + 3;
 }
 
 /** The rows from `first` on. One block is fetched at a time, so a long scroll leaves no backlog. */

@@ -4,11 +4,12 @@ import type { Drawing } from '../charts/drawing.ts';
 import { Button } from '../controls/Button.tsx';
 import { closeDialog, Dialog } from '../controls/Dialog.tsx';
 import { Checkbox, named, Select, TextField } from '../controls/fields.tsx';
+import { useLoaded } from '../controls/loaded.ts';
 import { Failure, Notice } from '../controls/Notice.tsx';
 import { Progress } from '../controls/Progress.tsx';
 import { useTask } from '../controls/task.ts';
 import { enqueue } from '../engine/jobs.ts';
-import { keyOf, prepare, type Query, shown, toRequest } from '../engine/query.ts';
+import { columnsOf, keyOf, prepare, type Query, shown, toRequest } from '../engine/query.ts';
 import { formatBytes } from '../language/format.ts';
 import { type Phrase, t } from '../language/translate.ts';
 import { Rules } from '../panels/Rules.tsx';
@@ -76,13 +77,16 @@ function Outcome({ name, size, written }: { name: string; size: number; written:
   );
 }
 
-export function DownloadDialog({ name, query, columns = [], chart, preset }: Props) {
+export function DownloadDialog({ name, query, columns: known, chart, preset }: Props) {
   const [format, setFormat] = useState<Format>(preset?.format ?? 'csv');
   const [compress, setCompress] = useState<'' | 'gz' | 'bz2'>(preset?.compress ?? '');
   const [partitionBy, setPartitionBy] = useState('');
   const [exact, setExact] = useState(false);
   const [table, setTable] = useState(name.replace(/[^\p{L}\p{N}]+/gu, '_'));
   const [outcome, setOutcome] = useState<{ size: number; written: Written }>();
+  const { value: columns = [] } = useLoaded(
+    async () => known ?? enqueue((analyzer, job) => columnsOf(analyzer, query, job)),
+  );
   const task = useTask();
   const compressible = !['xlsx', 'arrow', 'png'].includes(format);
 
