@@ -85,6 +85,8 @@ pub struct Groups {
     tables: Vec<Table>,
     /// For a key that is one text: the group of each code, with null first.
     by_code: Vec<u32>,
+    /// The places in it that are set, since there may be far more codes than a batch has rows.
+    codes_met: Vec<u32>,
     count: usize,
 }
 
@@ -111,7 +113,7 @@ impl Groups {
     /// Numbers one batch's keys from 0. A `Groups` is used in this way or in the other, never in both.
     pub fn number_afresh(&mut self, keys: &Batch) -> Numbered {
         self.tables.iter_mut().for_each(Table::clear);
-        self.by_code.clear();
+        self.codes_met.drain(..).for_each(|place| self.by_code[place as usize] = UNSET);
         self.count = 0;
         self.number_in(keys, true)
     }
@@ -173,8 +175,10 @@ impl Groups {
         self.by_code.resize(self.coders[0].interner.len() + 1, UNSET);
         let mut firsts = Vec::new();
         for (id, row) in ids.iter_mut().zip(0..) {
-            let group = &mut self.by_code[((*id + 1) & NULL_CODE) as usize];
+            let place = (*id + 1) & NULL_CODE;
+            let group = &mut self.by_code[place as usize];
             if *group == UNSET {
+                self.codes_met.push(place);
                 *group = (self.count + firsts.len()) as u32;
                 firsts.push(row);
             }
