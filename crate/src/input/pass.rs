@@ -21,17 +21,10 @@ pub struct Pass {
     pub(super) is_sampling: bool,
     read: AtomicU64,
     unpacked: AtomicU64,
-    unpacked_limit: u64,
 }
 
 impl Pass {
-    /// A pass over `stored` bytes.
-    pub fn new(
-        job: &Arc<Job>,
-        encoding: Option<&'static Encoding>,
-        stored: u64,
-        is_sampling: bool,
-    ) -> Arc<Self> {
+    pub fn new(job: &Arc<Job>, encoding: Option<&'static Encoding>, is_sampling: bool) -> Arc<Self> {
         Arc::new(Self {
             job: job.clone(),
             encoding,
@@ -40,7 +33,6 @@ impl Pass {
             is_sampling,
             read: AtomicU64::new(0),
             unpacked: AtomicU64::new(0),
-            unpacked_limit: limits::expansion(stored),
         })
     }
 
@@ -72,8 +64,10 @@ impl Pass {
         let pass = self.clone();
         Box::new(ReadWith(move |buffer: &mut [u8]| {
             let count = decoder.read(buffer).map_err(damaged)?;
-            if pass.unpacked.fetch_add(count as u64, Relaxed) > pass.unpacked_limit {
-                let limit = pass.unpacked_limit >> 20;
+            // The limit follows what has been read, so a large bomb is refused as soon as a small one.
+            let limit = limits::expansion(pass.bytes());
+            if pass.unpacked.fetch_add(count as u64, Relaxed) > limit {
+                let limit = limit >> 20;
                 return Err(refusal(format!(
                     "it unpacks to more than the limit of {limit} MB. Unpack it first."
                 )));
@@ -138,4 +132,18 @@ pub(super) fn read_whole(stream: &mut dyn Read, bytes: &mut Vec<u8>, job: &Job) 
 /// Puts the file's name before a failure to read it.
 pub fn in_file(name: &str, error: Error) -> Error {
     if error.code == Code::Input { Error::input(format!("Cannot read {name}: {error}")) } else { error }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn unpacking_stops_at_the_limit_that_the_bytes_read_allow() {
+        let pass = Pass::new(&Arc::default(), None, false);
+        io::copy(&mut pass.stored(Box::new(io::repeat(0).take(1 << 16)), 1 << 16), &mut io::sink()).unwrap();
+        let mut endless = pass.unpacked(ReadWith(|buffer: &mut [u8]| Ok(buffer.len())));
+        let error = io::copy(&mut endless, &mut io::sink()).unwrap_err();
+        assert!(error.to_string().contains("more than the limit of 1149 MB"), "{error}");
+    }
 }

@@ -35,7 +35,7 @@ pub fn take_definition(items: Vec<Item>, options: Options, job: &Arc<Job>) -> Re
         items.into_iter().partition(|item| defined_folder(item).is_some());
     let mut ddl = None::<String>;
     for item in definitions.iter().filter(|_| options.ddl.is_none()) {
-        let pass = Pass::new(job, None, item.size, true);
+        let pass = Pass::new(job, None, true);
         let Some(document) = Documents::new(item, &pass).next_document()? else { continue };
         let text = String::from_utf8_lossy(document.head().bytes);
         let shape = |text: &'_ str| {

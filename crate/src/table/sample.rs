@@ -82,7 +82,7 @@ struct Sampler<'a> {
 impl Sample {
     /// If no file is readable, gives the name of each with the reason.
     pub fn of(items: &[Item], options: Options, job: &Arc<Job>) -> Result<Result<Self, Vec<String>>> {
-        let pass = Pass::new(job, options.encoding, items.iter().map(|item| item.size).sum(), true);
+        let pass = Pass::new(job, options.encoding, true);
         let chosen = choose(items);
         let mut sampler = Sampler {
             job,

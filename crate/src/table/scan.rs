@@ -46,14 +46,14 @@ pub struct FileScan<'a> {
 
 impl<'a> FileScan<'a> {
     pub fn new(files: &'a Files, columns: Vec<usize>, purpose: Purpose, job: &Arc<Job>) -> Self {
-        let (bytes, is_glance) = (files.items.iter().map(|item| item.size).sum(), purpose == Purpose::Glance);
+        let is_glance = purpose == Purpose::Glance;
         if !is_glance {
-            job.expect_bytes(bytes);
+            job.expect_bytes(files.size());
             Item::announce(&files.items);
         }
         let chunk_size = if is_glance { sample::BYTES } else { job.settings.chunk_size };
         let chunk_size = chunk_size.min(COLUMN_BYTES / columns.len().max(1));
-        let pass = Pass::new(job, files.recogniser.options.encoding, bytes, is_glance);
+        let pass = Pass::new(job, files.recogniser.options.encoding, is_glance);
         let mut selection = files.select(columns);
         selection.learns_names &= purpose != Purpose::Rejects;
         Self {

@@ -31,7 +31,7 @@ fn parse(text: &[u8], chunk_size: usize, usual: Option<Usual>) -> Outcome {
         .collect();
 
     let items = Item::list(&[Arc::new(Memory::file("log", text.to_vec()))]);
-    let pass = Pass::new(&job, Some(encoding_rs::UTF_8), 0, false);
+    let pass = Pass::new(&job, Some(encoding_rs::UTF_8), false);
     let mut document = Documents::new(&items[0], &pass).next_document().unwrap().unwrap();
     let mut outcome = Outcome::default();
     while let Some(chunk) = document.next_chunk(&mut Tv, chunk_size).unwrap() {
