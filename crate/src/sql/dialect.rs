@@ -72,6 +72,7 @@ impl Dialect for Spark {
         supports_limit_comma,
         supports_long_type_as_bigint,
         supports_nested_comments,
+        supports_numeric_prefix,
         supports_select_item_multi_column_alias,
         supports_select_wildcard_except,
         supports_string_literal_backslash_escape,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use sqlparser::keywords::Keyword;
-use sqlparser::tokenizer::{Location, Span, Token, TokenWithSpan, Tokenizer};
+use sqlparser::tokenizer::{Location, Span, Token, TokenWithSpan, Tokenizer, Word};
 
 use super::dialect::Spark;
 use super::too_complex;
@@ -50,6 +50,16 @@ pub fn tokens(text: &str) -> Result<Vec<TokenWithSpan>> {
             Token::Word(word) if word.quote_style.is_some() => {
                 Token::make_word(&word.value.replace("``", "`"), Some('`'))
             }
+            Token::Word(word) if word.value.starts_with(|c: char| c.is_ascii_digit() || c == '.') => {
+                digits_and_letters(&word.value).map_err(|error| error.at(Some(start..end)))?
+            }
+            // A column may be named top. The keyword is kept only to be refused by name.
+            Token::Word(word)
+                if word.keyword == Keyword::TOP
+                    && !text[end..].trim_start().starts_with(|c: char| c.is_ascii_digit()) =>
+            {
+                Token::Word(Word { keyword: Keyword::NoKeyword, ..word })
+            }
             Token::Char(c) if !c.is_ascii() => {
                 let advice =
                     "Outside quotes, SQL takes ASCII punctuation; a name that holds this needs `backticks`.";
@@ -62,6 +72,20 @@ pub fn tokens(text: &str) -> Result<Vec<TokenWithSpan>> {
     }
     check_chains(&tokens)?;
     Ok(tokens)
+}
+
+/// Digits that run into letters are a number with a type's suffix or else one name, never a number and its alias.
+fn digits_and_letters(written: &str) -> Result<Token> {
+    let suffix = written.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let digits = &written[..written.len() - suffix.len()];
+    match &*suffix.to_ascii_uppercase() {
+        "D" | "F" | "BD" if !digits.contains('.') => Ok(Token::Number(format!("{digits}.0"), false)),
+        "D" | "F" | "BD" | "L" | "S" | "Y" => Ok(Token::Number(digits.into(), false)),
+        _ if !digits.contains('.') => Ok(Token::make_word(written, None)),
+        _ => Err(Error::query(format!(
+            "{written} is neither a number nor a name. A name like this needs `backticks`."
+        ))),
+    }
 }
 
 pub fn range(span: Span) -> Option<Range<usize>> {

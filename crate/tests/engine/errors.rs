@@ -124,3 +124,15 @@ fn a_view_cannot_use_itself() {
     );
     assert_eq!(session.sql("select * from b"), ["1"]);
 }
+
+#[test]
+fn a_name_may_start_with_digits_or_be_another_dialects_keyword() {
+    let mut session = Session::over("2019年销量,2020_units,top\n7,8,9\n");
+    assert_eq!(
+        session.sql("select 2019年销量, t.2020_units, top, 3D / 2, 4S div 3, 5 五 from input t"),
+        ["7 8 9 1.5 1 5"]
+    );
+    assert!(session.error("select 2021年 from input").message.starts_with("There is no column 2021年."));
+    assert!(session.error("select 1.5倍 from input").message.contains("neither a number nor a name"));
+    assert!(session.error("select top 1 * from input").message.contains("use LIMIT"));
+}
