@@ -57,10 +57,10 @@ fn a_cache_lasts_until_what_it_uses_changes() {
 
 #[test]
 fn a_cache_that_cannot_fit_reads_the_files_again() {
-    let mut session = Session::over(&("name,n\n".to_string() + &"ash,1\nelm,2\n".repeat(500)));
-    session.settings.memory_limit = 1000;
-    assert_eq!(session.sql("cache table input; select sum(n) from input"), ["1500"]);
-    assert_eq!(session.sql("select count(*) from input"), ["1000"]);
+    let mut session = Session::over(&("name,n\n".to_string() + &"ash,1\nelm,2\n".repeat(50_000)));
+    session.settings.memory_limit = 400_000;
+    assert_eq!(session.sql("cache table input; select sum(n) from input"), ["150000"]);
+    assert_eq!(session.sql("select count(*) from input"), ["100000"]);
     assert!(session.bytes_read > 0);
 }
 
