@@ -19,7 +19,7 @@ from slt import render
 
 HERE = Path(__file__).resolve().parent
 FOLDER = Path(SCRATCH.name) / "jobs"
-SPLIT = ["--split-size", "150000"]
+SPLIT = ["--split-size", "100000"]
 AWKWARD = "it's \"\"\" \\ ${env:HOME} \n#CONSTANTS#"
 AWKWARD_SQL = "'" + AWKWARD.replace("\\", "\\\\").replace("'", "\\'") + "'"
 
@@ -34,11 +34,11 @@ SAME = {
     "access-clean": (["run", "access-clean"], ["located"]),
     "access-top": (["run", "access-top", "-p", "by=path"], ["access"]),
     "access-traffic": (["run", "access-traffic"], ["access"]),
-    "url-log": (["run", "url-log", "-p", "match=baidu|\\.qq|'\"${x}"], ["urls"]),
+    "url-log": (["run", "url-log", "-p", "match=baidu|\\.qq|'\"\\${1}"], ["urls"]),
     "clean": (["run", "clean"], ["listings.csv"]),
     "word-count": (["run", "word-count", "-p", "split=space"], ["words"]),
     "word-sort": (["run", "word-sort", "-p", "split=letters"], ["words"]),
-    "split-csv": (["sql", "select brand, month(date), count(*), sum(units) from input group by 1, 2"], ["sales"]),
+    "split-csv": (["sql", "select brand, month(date), count(*), sum(units) from input group by 1, 2"], ["sales", "sales.csv.gz"]),
     "join": (
         ["sql", f"create temporary view v as select * from a; -- ;\nselect 城市, day, zip, n, {AWKWARD_SQL} as s from v join b using (id);"],
         ["a=mixed", "b=figures.zip"],
@@ -58,6 +58,7 @@ def write_inputs():
     for index in [100, 1500, 2900]:
         lines[index] = f"damaged line {index}\n"
     log.write_text("".join(lines))
+    write("sales.csv.gz", gzip.compress(next((FOLDER / "sales").rglob("*.csv")).read_bytes(), compresslevel=0))
     write("listings.csv", "title,pay,about\nanalyst,10,SQL, Hive, Spark\nclerk,,typing\n ,3,x\ncook,07,a|b\n")
     # Each file alone would be typed or ordered differently.
     write("mixed/day=2020-01-05/one.csv", "id,城市,zip\n1,北京市海淀区,010\n2,上海市浦东新区,021\n".encode("gbk"))
@@ -69,16 +70,16 @@ def write_inputs():
     write("whole.csv", "id,n\n1,2\n2,3\n")
     write("misfit/late.csv", "id,n\n1,2\n2,many\n")
     write("misfit/swapped.csv", "n,id\n" + "1,2\n" * 50_000)
-    write("misfit/quoted.csv", "id,n\n" + "1,2\n" * 37_490 + '3,"' + "4\n" * 30 + '"\n' + "1,2\n" * 20_000)
+    write("misfit/quoted.csv", "id,n\n" + "1,2\n" * 24_990 + '3,"' + "4\n" * 30 + '"\n' + "1,2\n" * 20_000)
     write("misfit/short.csv.gz", gzip.compress(os.urandom(40_000).hex().replace("a", ",1\n").encode())[:-9000])
     write("kept/precious.txt", "precious")
     write("inside/whole.csv", "id,n\n1,2\n")
     write("replaced/old.txt", "old")
-    # The first task that reads rejects does all of its work and then fails, so that Spark runs it again.
-    write("bin/dropreduce", f"""#!/bin/sh
-'{BINARY}' "$@" || exit
-case "$*" in *'"access"'*--rejects) mkdir '{FOLDER}/retried' 2>/dev/null && exit 1 ;; esac
-exit 0
+    # The first task that finds a reject hands it over and then fails, so that Spark runs it again.
+    write("bin/dropreduce", f"""#!/bin/bash
+set -o pipefail
+'{BINARY}' "$@" | tee '{FOLDER}'/bin/$$ || exit
+! {{ grep -q 'damaged line' '{FOLDER}'/bin/$$ && mkdir '{FOLDER}/retried' 2>/dev/null; }}
 """)
 
 
@@ -96,6 +97,20 @@ def print_job(name, command, sample):
 
 def rows(table):
     return table.column_names, sorted([render(value) for value in row.values()] for row in table.to_pylist())
+
+
+class Refusals(unittest.TestCase):
+    def test_what_spark_cannot_run_is_refused_when_printed(self):
+        write("refused.csv", "id,text\n1,a b\n")
+        for command, reason in [
+            (["run", "word-count"], "segments Chinese"),
+            (["sql", "select id, id from input"], "two columns named id"),
+            (["sql", "select *, _file as f from input"], "hidden column"),
+            (["sql", "select txet from input"], "Did you mean text"),
+        ]:
+            printed = dropreduce("spark", *command, "refused.csv")
+            self.assertEqual((printed.returncode, printed.stdout), (1, b""))
+            self.assertIn(reason, printed.stderr.decode())
 
 
 class Jobs(unittest.TestCase):

@@ -105,7 +105,7 @@ const POSIX: [&str; 13] = [
 /// Rewrites what means something else to the regex crate. Above all, Java's `\d`, `\w` and `\s` are ASCII.
 fn translate(java: &str) -> Result<String, &'static str> {
     let (mut rust, mut rest) = (String::new(), java);
-    let (mut depth, mut repeated) = (0, false);
+    let (mut depth, mut repeated, mut counting) = (0, false, false);
     while let Some(character) = rest.chars().next() {
         rest = &rest[character.len_utf8()..];
         match character {
@@ -126,7 +126,8 @@ fn translate(java: &str) -> Result<String, &'static str> {
                 rust.push(character);
             }
         }
-        repeated = depth == 0 && "*+?".contains(character);
+        repeated = depth == 0 && ("*+?".contains(character) || character == '}' && counting);
+        counting = character == '{' || counting && matches!(character, '0'..='9' | ',');
     }
     // With this flag, `.` stops at a carriage return as well as at a line feed.
     Ok(format!("(?R){rust}"))
@@ -156,12 +157,16 @@ fn translate_escape<'a>(java: &'a str, rust: &mut String) -> Result<&'a str, &'s
             rust.push_str(&format!(r"\x{code:02x}"));
             rest = &rest[digits..];
         }
-        'p' | 'P' => match rest.strip_prefix('{').and_then(|rest| rest.split_once('}')) {
+        'p' | 'P' | 'x' => match rest.strip_prefix('{').and_then(|rest| rest.split_once('}')) {
             Some((name, after)) if POSIX.contains(&name) => {
                 rust.extend(["[", not, "[:", &name.to_ascii_lowercase(), ":]]"]);
                 rest = after;
             }
-            _ => rust.extend(['\\', letter]),
+            Some((name, after)) => {
+                rust.push_str(&format!("\\{letter}{{{name}}}"));
+                rest = after;
+            }
+            None => rust.extend(['\\', letter]),
         },
         _ if letter.is_ascii_alphanumeric() => rust.extend(['\\', letter]),
         _ => rust.push_str(&format!(r"\x{{{:x}}}", u32::from(letter))),

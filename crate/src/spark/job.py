@@ -1,4 +1,4 @@
-"""A dropreduce job for Apache Spark 4. Executors need PyArrow, and a dropreduce binary built for them.
+"""A dropreduce job for Apache Spark 4. It needs pandas and PyArrow, and dropreduce built for the executors.
 
     spark-submit --files dropreduce job.py [NAME=]INPUT... OUTPUT [--hive] [--overwrite]
 """
@@ -16,6 +16,13 @@ from pyspark.sql import functions as F
 
 #CONSTANTS#
 REJECTS = "file string, offset long, line long, reason string, text string"
+
+
+def without_views(kind):
+    """Spark does not take Arrow's string views."""
+    if pa.types.is_list(kind):
+        return pa.list_(without_views(kind.value_type))
+    return pa.string() if kind in (pa.string_view(), pa.null()) else kind
 
 
 def parse(pieces, shape, schema, *options):
@@ -38,7 +45,9 @@ def parse(pieces, shape, schema, *options):
         feeder = threading.Thread(target=feed, daemon=True)
         feeder.start()
         try:
-            yield from pa.ipc.open_stream(reader.stdout)
+            rows = pa.ipc.open_stream(reader.stdout)
+            plain = pa.schema([field.with_type(without_views(field.type)) for field in rows.schema])
+            yield from (batch.cast(plain) for batch in rows)
         finally:
             reader.stdout.close()
             message = reader.stderr.read().decode()
@@ -111,8 +120,8 @@ def main():
     for name, (schema, shape) in TABLES.items():
         parse(pieces[name], shape, schema).createOrReplaceTempView(f"`{name.replace('`', '``')}`")
         rejects = rejects.unionAll(parse(pieces[name], shape, REJECTS, "--rejects"))
-    result = [spark.sql(statement) for statement in STATEMENTS][-1].toDF(*COLUMNS)
-    result = result.select([result[index].cast(kind).alias(name) for index, (name, kind) in enumerate(COLUMNS.items())])
+    result = [spark.sql(statement) for statement in STATEMENTS][-1].toDF(*map("c{}".format, range(len(COLUMNS))))
+    result = result.select([F.col(c).cast(kind) for c, kind in zip(result.columns, COLUMNS.values())]).toDF(*COLUMNS)
 
     # Counting what was committed counts each reject once, however often its task ran.
     rows = save(result, output).count()
