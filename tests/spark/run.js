@@ -14,7 +14,7 @@ const python = join(environment, 'bin/python');
 if (!process.env.JAVA_HOME && !find('java'))
   stop('Spark needs Java 17 or later. Install it, or set JAVA_HOME.');
 if (!existsSync(join(environment, 'ready'))) {
-  run(find('python3', 'python') ?? stop('Spark needs Python 3.10 or later.'), ['-m', 'venv', environment]);
+  run(find('python3', 'python') ?? stop('Spark needs Python 3.11 or later.'), ['-m', 'venv', environment]);
   run(python, ['-m', 'pip', 'install', '--quiet', '--requirement', requirements]);
   writeFileSync(join(environment, 'ready'), '');
 }

@@ -34,7 +34,7 @@ SAME = {
     "access-clean": (["run", "access-clean"], ["located"]),
     "access-top": (["run", "access-top", "-p", "by=path"], ["access"]),
     "access-traffic": (["run", "access-traffic"], ["access"]),
-    "url-log": (["run", "url-log", "-p", "match=baidu|\\.qq|'\"\\${1}"], ["urls"]),
+    "url-log": (["run", "url-log", "-p", "match=NEWS|video\\.|'\"\\${1}"], ["urls"]),
     "clean": (["run", "clean"], ["listings.csv"]),
     "word-count": (["run", "word-count", "-p", "split=space"], ["words"]),
     "word-sort": (["run", "word-sort", "-p", "split=letters"], ["words"]),

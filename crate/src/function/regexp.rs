@@ -73,7 +73,9 @@ fn literals_in_order(mut literals: Vec<String>) -> Kernel {
     let (first, last) = (literals.remove(0), literals.pop().unwrap_or_default());
     let middle: Vec<_> = literals.iter().map(|literal| Finder::new(literal).into_owned()).collect();
     predicate(move |text| {
-        let inner = text.strip_prefix(&first).and_then(|text| text.strip_suffix(&last));
+        // Comparing with an empty String hands memcmp a dangling pointer, which some processors stall on.
+        let rest = if first.is_empty() { Some(text) } else { text.strip_prefix(&first) };
+        let inner = if last.is_empty() { rest } else { rest.and_then(|rest| rest.strip_suffix(&last)) };
         let after = |rest: &'_ [u8], finder: &Finder| Some(finder.find(rest)? + finder.needle().len());
         let find_all = |inner: &str| {
             middle.iter().try_fold(0, |from, finder| Some(from + after(&inner.as_bytes()[from..], finder)?))
@@ -129,7 +131,11 @@ pub fn extract_all(binding: Binding) -> Result<Call> {
             rows.parts(|row, parts| {
                 let whole = parts.whole;
                 match groups.index(wanted.at(row)) {
-                    Ok(0) => pattern.each_match(whole, |found| parts.push(found)),
+                    Ok(0) => pattern.each_match(
+                        whole,
+                        #[inline(always)]
+                        |found| parts.push(found),
+                    ),
                     Ok(group) => pattern.each_match(whole, |found| {
                         groups.search(whole.text, found.start);
                         parts.push(groups.range(group));
@@ -219,12 +225,16 @@ pub fn split(binding: Binding) -> Result<Call> {
                 let mut cuts = if limits.at(row) > 0 { limits.at(row) - 1 } else { i64::MAX };
                 // An empty match cuts nothing off the start, nor an empty pattern off the end.
                 let ends = 1..whole.text.len() + usize::from(!characters);
-                pattern.each_match(whole, |found| {
-                    if cuts > 0 && ends.contains(&found.end) {
-                        parts.push(from..found.start);
-                        (from, cuts) = (found.end, cuts - 1);
-                    }
-                });
+                pattern.each_match(
+                    whole,
+                    #[inline(always)]
+                    |found| {
+                        if cuts > 0 && ends.contains(&found.end) {
+                            parts.push(from..found.start);
+                            (from, cuts) = (found.end, cuts - 1);
+                        }
+                    },
+                );
                 parts.push(from..whole.text.len());
                 Ok(())
             })
