@@ -12,11 +12,13 @@ use super::texts::Located;
 use crate::batch::Value;
 use crate::error::{Error, Result};
 
+#[derive(Clone)]
 pub struct Pattern {
     pub regex: Regex,
     shortcut: Option<Shortcut>,
 }
 
+#[derive(Clone)]
 enum Shortcut {
     Byte(ByteClass),
     Run(ByteClass),

@@ -1,4 +1,6 @@
 //! The functions that take a regular expression or a `LIKE` pattern.
+//!
+//! Each batch clones its regex: threads that share one contend for its scratch space on every search.
 
 use std::ops::Range;
 
@@ -23,11 +25,15 @@ fn predicate(test: impl Fn(&str) -> bool + Send + Sync + 'static) -> Kernel {
     })
 }
 
-pub fn rlike(binding: Binding) -> Result<Call> {
-    binding.compiled(1, &[TEXT], Boolean, |pattern| {
-        let regex = Pattern::new(pattern)?.regex;
-        Ok(predicate(move |text| regex.is_match(text)))
+fn matches(regex: Regex) -> Kernel {
+    kernel(move |rows| {
+        let (texts, regex) = (rows.texts(0), regex.clone());
+        rows.each(|row| Ok(regex.is_match(texts.at(row))))
     })
+}
+
+pub fn rlike(binding: Binding) -> Result<Call> {
+    binding.compiled(1, &[TEXT], Boolean, |pattern| Ok(matches(Pattern::new(pattern)?.regex)))
 }
 
 /// `LIKE` and `ILIKE`.
@@ -64,7 +70,7 @@ pub fn like(binding: Binding) -> Result<Call> {
         }
         let regex = Regex::new(&format!("(?s{})^{regex}$", if any_case { "i" } else { "" }));
         let regex = regex.map_err(|_| Error::query("The LIKE pattern is too long."))?;
-        Ok(predicate(move |text| regex.is_match(text)))
+        Ok(matches(regex))
     })
 }
 
@@ -113,6 +119,7 @@ pub fn extract(binding: Binding) -> Result<Call> {
     binding.compiled(1, &[TEXT, TEXT, Bigint], TEXT, |pattern| {
         let regex = Pattern::new(pattern)?.regex;
         Ok(kernel(move |rows| {
+            let regex = regex.clone();
             let (wanted, mut groups) = (rows.bigint_or(2, &1), Groups::new(&regex));
             rows.part(0, |row, text| match wanted.at(row) {
                 0 => Ok(regex.find(text).map_or("", |found| found.as_str())),
@@ -127,6 +134,7 @@ pub fn extract_all(binding: Binding) -> Result<Call> {
     binding.compiled(1, &[TEXT, TEXT, Bigint], Type::Array(Box::new(TEXT)), |pattern| {
         let pattern = Pattern::new(pattern)?;
         Ok(kernel(move |rows| {
+            let pattern = pattern.clone();
             let (wanted, mut groups) = (rows.bigint_or(2, &1), Groups::new(&pattern.regex));
             rows.parts(|row, parts| {
                 let whole = parts.whole;
@@ -153,6 +161,7 @@ pub fn count(binding: Binding) -> Result<Call> {
     binding.compiled(1, &[TEXT], Bigint, |pattern| {
         let pattern = Pattern::new(pattern)?;
         Ok(kernel(move |rows| {
+            let pattern = pattern.clone();
             let texts = rows.texts(0);
             rows.each(|row| {
                 let mut count = 0i64;
@@ -167,6 +176,7 @@ pub fn replace(binding: Binding) -> Result<Call> {
     binding.compiled(1, &[TEXT], TEXT, |pattern| {
         let pattern = Pattern::new(pattern)?;
         Ok(kernel(move |rows| {
+            let pattern = pattern.clone();
             let (texts, replacements, mut groups) =
                 (rows.texts(0), rows.texts(2), Groups::new(&pattern.regex));
             rows.written(|row, result| {
@@ -219,6 +229,7 @@ pub fn split(binding: Binding) -> Result<Call> {
     binding.compiled(1, &[TEXT, TEXT, Bigint], Type::Array(Box::new(TEXT)), |pattern| {
         let (characters, pattern) = (pattern.is_empty(), Pattern::new(pattern)?);
         Ok(kernel(move |rows| {
+            let pattern = pattern.clone();
             let limits = rows.bigint_or(2, &0);
             rows.parts(|row, parts| {
                 let (whole, mut from) = (parts.whole, 0);
