@@ -50,5 +50,7 @@ for (const [name, source, command] of JOBS) {
   const files = filesOf(input(source));
   const [half, all] = [measure(command, firstHalf(files)), measure(command, files)];
   const growth = Math.max(0, ((all.peak - half.peak) / (all.size - half.size)) * 1000);
-  console.log(`| ${name} | ${Math.round(all.size)} | ${Math.round(all.peak)} | ${Math.round(growth / 10) * 10} |`);
+  console.log(
+    `| ${name} | ${Math.round(all.size)} | ${Math.round(all.peak)} | ${Math.round(growth / 10) * 10} |`,
+  );
 }
