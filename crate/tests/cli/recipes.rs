@@ -97,7 +97,9 @@ fn url_log_converts_what_it_can_and_keeps_every_row() {
         run("url-log", log, &["--timezone", "+08:00", "-p", r"match=OTHER\.|'|:8080"]),
         json!([rows[2], rows[3]])
     );
-    Sandbox::with(&[("log", log)]).run(&["run", "url-log", "log", "-p", "match=("]).says("unclosed group");
+    Sandbox::with(&[("log", log)])
+        .run(&["run", "url-log", "log", "-p", "match=("])
+        .fails(2, "match cannot be");
     Sandbox::with(&[("log", "a\t1\t2\t/\n")]).run(&["run", "url-log", "log"]).fails(1, "account|numeric IP");
 }
 
