@@ -90,7 +90,9 @@ if (flags.host.some((name) => name !== 'cli')) {
     run(process.execPath, ['scripts/build.js', '--lib', ...(flags.quick ? ['--quick'] : [])]);
   const duckdb = 'node_modules/@duckdb/duckdb-wasm/dist/duckdb-eh.wasm';
   const peer = flags['no-peer'] ? '' : ` (DuckDB-Wasm: ${gzipped(duckdb)} MB)`;
-  console.log(`wasm, gzipped: ${gzipped('dist/lib/dropreduce.wasm')} MB${peer}`);
+  console.log(
+    `wasm, gzipped: ${gzipped('dist/lib/dropreduce.wasm')} MB${peer}, and ${gzipped('dist/lib/rare.wasm')} MB on first use`,
+  );
 }
 if (flags.host.includes('cli') && !flags['no-build'])
   run('cargo', ['build', '-q', '--profile', profile], nativeRust());

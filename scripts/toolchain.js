@@ -1,12 +1,21 @@
 // Finds or installs the tools that build the wasm. Threads need std rebuilt with atomics, and so its source.
 
 import { existsSync, readFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { cache } from './cache.js';
 import { ask, find, root, run, stop } from './programs.js';
 
 const RUST = '1.96.0';
 const OLDEST_RUST_MINOR = 95;
+const BINARYEN = 'binaryen=121';
+
+/** Installs packages from conda-forge, or returns false if there is no conda. */
+function fromConda(prefix, packages) {
+  const conda = process.platform !== 'win32' && find('micromamba', 'mamba', 'conda');
+  if (conda)
+    run(conda, ['create', '-qy', '-p', prefix, '--override-channels', '-c', 'conda-forge', ...packages]);
+  return Boolean(conda);
+}
 
 function isFit(rustc) {
   const minor = Number(ask(rustc, '--version')?.split('.')[1]);
@@ -22,17 +31,13 @@ function rustFolder() {
   if (isFit('rustc')) return join(ask('rustc', '--print', 'sysroot'), 'bin');
 
   // Conda comes first because rustup hangs where it cannot reach its downloads.
-  const conda = process.platform !== 'win32' && find('micromamba', 'mamba', 'conda');
-  if (conda) {
-    const packages = ['rust', 'rust-src', 'rust-std-wasm32-unknown-unknown'].map((name) => `${name}=${RUST}`);
-    run(conda, ['create', '-qy', '-p', prefix, '--override-channels', '-c', 'conda-forge', ...packages]);
-    return cached;
-  }
+  const parts = ['rust', 'rust-src', 'rust-std-wasm32-unknown-unknown'].map((name) => `${name}=${RUST}`);
+  if (fromConda(prefix, [...parts, BINARYEN])) return cached;
   if (!find('rustup'))
     stop('Building dropreduce needs Rust. Install rustup (https://rustup.rs) or micromamba.');
   if (!existsSync(join(rustupRoot() ?? prefix, 'lib/rustlib/src'))) {
-    const parts = ['--profile=minimal', '-c', 'rust-src,clippy,rustfmt', '-t', 'wasm32-unknown-unknown'];
-    run('rustup', ['toolchain', 'install', RUST, '--no-self-update', ...parts]);
+    const options = ['--profile=minimal', '-c', 'rust-src,clippy,rustfmt', '-t', 'wasm32-unknown-unknown'];
+    run('rustup', ['toolchain', 'install', RUST, '--no-self-update', ...options]);
   }
   return join(rustupRoot(), 'bin');
 }
@@ -69,4 +74,17 @@ export function wasmBindgen() {
   const quickly = { CARGO_PROFILE_RELEASE_OPT_LEVEL: '1', ...nativeRust() };
   run('cargo', ['install', '--quiet', '--locked', '--root', prefix, ...what], quickly);
   return program;
+}
+
+/** The folder of binaryen's programs, which shrink the wasm. A build without them is larger, and works. */
+export function binaryen() {
+  const prefix = join(cache, BINARYEN.replace('=', '-'));
+  const folders = [join(cache, `rust-${RUST}`, 'bin'), join(prefix, 'bin')];
+  const cached = folders.find((folder) => existsSync(join(folder, 'wasm-split')));
+  if (cached) return cached;
+  if (fromConda(prefix, [BINARYEN])) return join(prefix, 'bin');
+  const installed = find('wasm-split');
+  if (!installed)
+    console.error('The wasm will be half as large again without binaryen. Install it, or micromamba.');
+  return installed && dirname(installed);
 }

@@ -4,8 +4,9 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { root, run, runTool } from './programs.js';
-import { wasmBindgen, wasmRust } from './toolchain.js';
+import { root, run } from './programs.js';
+import { split } from './split.js';
+import { binaryen, wasmBindgen, wasmRust } from './toolchain.js';
 
 const TARGET = 'wasm32-unknown-unknown';
 const LINKER_FLAGS = [
@@ -32,21 +33,23 @@ export function wasmCargo(command, ...words) {
   });
 }
 
-/** Returns the wasm's path. A quick one is larger and somewhat slower, and keeps names for profilers. */
+/** Gives the paths of the wasm and, if it is split, of its rare part. A quick build keeps names for profilers. */
 export function buildWasm({ quick }) {
   const profile = quick ? 'wasm-quick' : 'wasm';
   wasmCargo('rustc', '--profile', profile, '--crate-type', 'cdylib');
   const compiled = join(root, 'target/web', TARGET, profile, 'dropreduce.wasm');
   const folder = join(root, 'target/engine');
   run(wasmBindgen(), [compiled, '--target=web', '--omit-default-module-path', '--out-dir', folder]);
-  const bound = join(folder, 'dropreduce_bg.wasm');
-  if (quick) return bound;
+  const whole = join(folder, 'dropreduce_bg.wasm');
+  const tools = !quick && binaryen();
+  if (!tools) return { usual: whole };
 
-  const shrunk = join(folder, 'optimised.wasm');
-  if (!existsSync(shrunk) || statSync(shrunk).mtimeMs < statSync(compiled).mtimeMs) {
-    runTool('binaryen', 'wasm-opt', ['-O2', '--strip-debug', '--strip-producers', bound, '-o', shrunk]);
-  }
-  return shrunk;
+  const usual = join(folder, 'dropreduce.wasm');
+  const sources = [compiled, join(root, 'scripts/split.js')];
+  const isFresh =
+    existsSync(usual) && sources.every((source) => statSync(source).mtimeMs < statSync(usual).mtimeMs);
+  if (!isFresh) split(whole, folder, tools);
+  return { usual, rare: join(folder, 'rare.wasm') };
 }
 
 /** Where cargo keeps a dependency's source. */

@@ -5,6 +5,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { launch } from '../../scripts/browsers.js';
 import { root } from '../../scripts/programs.js';
 import { serve } from '../../scripts/serve.js';
+import { accessLog, sales, tvLogs, urlLog, words } from '../../web/samples/index.js';
 import { ENDLESS, salesTable, TV, TV_TOP } from './inputs.js';
 
 const SALES = salesTable(400_000);
@@ -155,6 +156,17 @@ describe.each([
     });
   });
 
+  test('workbooks work, though their code loads late', async () => {
+    const { page } = await visit(host);
+    const rows = await page.evaluate(async (tv) => {
+      const analyzer = await kit.open();
+      await analyzer.add('input', new Blob([tv]));
+      await analyzer.add('sheet', await new Response(analyzer.export({ recipe: 'tv-top' }, 'xlsx')).blob());
+      return kit.rows(analyzer, 'select * from sheet');
+    }, TV);
+    expect(rows).toEqual(TV_TOP);
+  });
+
   test('the dictionary is fetched when Chinese is first met, and again if that failed', async () => {
     const { page, site } = await visit(host);
     const count = (text) =>
@@ -208,6 +220,29 @@ describe('starting', () => {
       code: 'startup',
       message: expect.stringMatching(advice),
     });
+  });
+
+  test('usual jobs do without rare.wasm', async () => {
+    const { page } = await visit({ damage: remove('rare.wasm') });
+    const samples = [
+      tvLogs({ boxes: 20, days: 1 }),
+      accessLog({ lines: 500 }),
+      urlLog({ lines: 500 }),
+      sales({ rows: 500 }),
+      words({ count: 500 }),
+    ];
+    const texts = samples.map((pieces) => Array.from(pieces, ({ text }) => text).join(''));
+    const counts = await page.evaluate(async (texts) => {
+      const analyzer = await kit.open();
+      const counts = [];
+      for (const text of texts) {
+        const { recipes } = await analyzer.add('input', new Blob([text]));
+        await new Response(analyzer.export({ sql: 'select * from input order by 1' }, 'csv')).blob();
+        for (const recipe of recipes) counts.push((await analyzer.run(recipe)).report.rows);
+      }
+      return counts;
+    }, texts);
+    expect(counts.filter(Boolean).length).toBeGreaterThan(10);
   });
 
   test('a browser without SIMD is told so', async () => {

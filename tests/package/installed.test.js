@@ -79,7 +79,7 @@ test('the tarball holds only what runs, and publint and attw accept it', () => {
   const files = tarball.files
     .map(({ path }) => path)
     .filter((path) => !/\.d\.ts$|^README|^LICENSE/.test(path));
-  const library = ['dictionary.bin', 'dropreduce.wasm', 'index.js', 'worker.js'];
+  const library = ['dictionary.bin', 'dropreduce.wasm', 'index.js', 'rare.wasm', 'worker.js'];
   expect(files.sort()).toEqual([...library.map((name) => `dist/lib/${name}`), 'package.json']);
   tool('publint', '--strict', tarball.filename);
   tool('attw', '--profile', 'esm-only', '--no-definitely-typed', tarball.filename);

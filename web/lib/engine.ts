@@ -35,7 +35,10 @@ export class Engine {
 
   async start(settings: Settings) {
     const workerUrl = new URL('./worker.js', import.meta.url).href;
-    const dictionaryUrl = new URL('./dictionary.bin', import.meta.url).href;
+    const assets = {
+      dictionary: new URL('./dictionary.bin', import.meta.url).href,
+      rare: new URL('./rare.wasm', import.meta.url).href,
+    };
     let timer: ReturnType<typeof setTimeout> | undefined;
     try {
       const loading = loadModule();
@@ -47,7 +50,7 @@ export class Engine {
       );
       while (this.#threads.length <= channels.length)
         this.#threads.push(spawn(workerUrl, (message) => this.#receive(message)));
-      const role = { module: await loading, dictionaryUrl };
+      const role = { module: await loading, assets };
       const late = `The workers did not start. Check that ${workerUrl} can be loaded.`;
       timer = setTimeout(() => this.end(new DropreduceError('startup', late)), STARTUP_MS);
       await this.#await({}, (coordinator) => {

@@ -58,7 +58,8 @@ export interface Settings {
 
 interface Role {
   module: WebAssembly.Module;
-  dictionaryUrl: string;
+  /** The addresses of what loads on first use. */
+  assets: { dictionary: string; rare: string };
   /** Channels between the coordinator and each of the pool's threads. */
   ports: MessagePort[];
 }

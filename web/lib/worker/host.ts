@@ -10,7 +10,7 @@ export { closeFile, openFile, readFile } from './disk.js';
 export const role = {
   ring: () => {},
   nextSlice: (_feed: number, _length: number) => new Blob(),
-  dictionaryUrl: '',
+  assets: { dictionary: '', rare: '' },
   ports: [] as MessagePort[],
 };
 
@@ -18,14 +18,16 @@ export const ring = () => role.ring();
 export const nextSlice = (feed: number, length: number) => role.nextSlice(feed, length);
 export const isAlone = () => !canShareMemory();
 
+export const loadDictionary = () => fetchNow(role.assets.dictionary);
+
 /** Blocks, because the engine asks in the middle of a job. */
-export function loadDictionary(): Uint8Array {
-  if (node) return node.fs.readFileSync(new URL(role.dictionaryUrl));
+export function fetchNow(url: string): Uint8Array<ArrayBuffer> {
+  if (node) return node.fs.readFileSync(new URL(url));
   const request = new XMLHttpRequest();
-  request.open('GET', role.dictionaryUrl, false);
+  request.open('GET', url, false);
   request.responseType = 'arraybuffer';
   request.send();
-  if (request.status !== 200) throw new Error(`${role.dictionaryUrl} answered ${request.status}`);
+  if (request.status !== 200) throw new Error(`${url} answered ${request.status}`);
   return new Uint8Array(request.response);
 }
 
@@ -38,6 +40,7 @@ export function dying(code: ErrorCode, detail: string) {
 /** Why the engine threw. */
 export function causeOfDeath(thrown: unknown): Failure {
   const { code, detail } = lastWords ?? { code: 'internal', detail: String(thrown) };
+  if (code === 'startup') return { code, message: detail };
   const message =
     code === 'memory'
       ? 'This job needs more memory than the engine can have here. Filter earlier, select fewer columns or group by fewer keys; or run it on the dropreduce command line.'

@@ -14,8 +14,8 @@ catchAll((thrown) => post({ type: 'died', error: causeOfDeath(thrown) }));
 
 listen((message) => {
   if (!('module' in message)) return obey(message);
-  const { module, dictionaryUrl, ports } = message;
-  Object.assign(role, { dictionaryUrl, ports });
+  const { module, assets, ports } = message;
+  Object.assign(role, { assets, ports });
   if (message.type === 'coordinate') coordinate(module, message).catch(failToStart);
   else if (ports[0]) join(module, ports[0]).then((work) => work(), failToStart);
 });
