@@ -1,10 +1,21 @@
 import * as fs from 'node:fs';
+import { cpus } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
 import { build } from 'rolldown';
 import { launch } from '../scripts/browsers.js';
 import { root } from '../scripts/programs.js';
 import { serve } from '../scripts/serve.js';
 import { filesOf } from './inputs.js';
+
+/** A browser is busy for a while after it has started, or closed a page. */
+async function untilIdle() {
+  const idle = () => cpus().reduce((sum, { times }) => sum + times.idle, 0) / cpus().length;
+  for (let tries = 0, before = -Infinity; tries < 20 && (tries === 0 || idle() - before < 170); tries++) {
+    before = idle();
+    await pause(200);
+  }
+}
 
 export async function browserHost(name, { isolated }) {
   const site = join(root, 'target/bench');
@@ -31,6 +42,7 @@ export async function browserHost(name, { isolated }) {
           );
         await (await page.evaluateHandle(add, table)).uploadFile(...filesOf(path));
       }
+      await untilIdle();
       return await page.evaluate((engine, ...given) => globalThis[engine](...given), engine, job, options);
     } finally {
       await context.close();

@@ -6,9 +6,11 @@ import { run } from './programs.js';
 
 /** By function name. A wrong entry costs a download, never a result. */
 const RARE = [
-  // Workbooks, Arrow files, the less usual compressions, and writing zips.
-  /\b(rust_xlsxwriter|calamine|cfb|zopfli|zip::write|arrow_ipc|flatbuffers|lz4_flex|libbz2_rs_sys|ruzstd|deflate64)::/,
+  // Workbooks, Arrow files, zips, and the less usual compressions.
+  /\b(rust_xlsxwriter|calamine|cfb|zopfli|zip|arrow_ipc|flatbuffers|lz4_flex|libbz2_rs_sys|ruzstd|deflate64)::/,
   /\bzlib_rs::deflate::|\bdropreduce::(format|output::document)::(xlsx|arrow)::/,
+  // Regular expressions that are more than a literal, and user agents, which are read with them.
+  /\b(regex|regex_automata|aho_corasick|woothee)::/,
   // Chinese words, whose dictionary is a download anyway.
   /\bjieba_rs::/,
   // Arrow's kernels for types and operations that the engine does not have.
@@ -18,7 +20,7 @@ const RARE = [
   / as core::fmt::Debug>::fmt$/,
   // SQL that is parsed only to be refused.
   /\bsqlparser::ast::(ddl|dml|dcl|trigger|helpers::stmt_\w+)::/,
-  /^<sqlparser::ast::Statement as /,
+  /^<sqlparser::ast::Statement as |^<(sqlparser|jiff)::.* as core::fmt::Display>/,
   /\bsqlparser::parser::.*::parse_\w*(alter|create_(?!view)|grant|revoke|insert|update|delete|merge|copy|declare|fetch|trigger|policy|role|procedure|hive_|constraint|column_(def|option)|match_recognize|xml|json_table|pivot|pipe)/,
 ];
 

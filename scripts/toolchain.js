@@ -1,12 +1,13 @@
 // Finds or installs the tools that build the wasm. Threads need std rebuilt with atomics, and so its source.
 
 import { existsSync, readFileSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { cache } from './cache.js';
 import { ask, find, root, run, stop } from './programs.js';
 
 const RUST = '1.96.0';
 const OLDEST_RUST_MINOR = 95;
+/** web/lib/worker/rare.ts depends on how this version splits a module. */
 const BINARYEN = 'binaryen=121';
 
 /** Installs packages from conda-forge, or returns false if there is no conda. */
@@ -83,8 +84,7 @@ export function binaryen() {
   const cached = folders.find((folder) => existsSync(join(folder, 'wasm-split')));
   if (cached) return cached;
   if (fromConda(prefix, [BINARYEN])) return join(prefix, 'bin');
-  const installed = find('wasm-split');
-  if (!installed)
-    console.error('The wasm will be half as large again without binaryen. Install it, or micromamba.');
-  return installed && dirname(installed);
+  console.error(
+    'The wasm will be half as large again, since binaryen comes from conda-forge. Install micromamba.',
+  );
 }

@@ -1,6 +1,6 @@
 // The packed tarball, installed outside the checkout, in each kind of application.
 
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -22,8 +22,16 @@ const ISOLATION = {
 let browser;
 let tarball;
 
-const call = (program, ...words) =>
-  execFileSync(program, words, { cwd: app, encoding: 'utf8', timeout: 100_000 });
+function call(program, ...words) {
+  const { status, stdout, stderr } = spawnSync(program, words, {
+    cwd: app,
+    encoding: 'utf8',
+    timeout: 100_000,
+  });
+  expect(status, stdout + stderr).toBe(0);
+  return stdout;
+}
+
 const tool = (name, ...words) => call(join(root, 'node_modules/.bin', name), ...words);
 const write = (name, content) => fs.writeFileSync(join(app, name), content);
 const html = (script) => `<!doctype html><script type="module" src="${script}"></script>`;

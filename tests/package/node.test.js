@@ -146,6 +146,19 @@ describe('results', () => {
     expect(await rows('select max(i) as i from numbers')).toEqual([{ i: 24_999 }]);
   });
 
+  test.each([
+    ['csv', 'gz'],
+    ['jsonl', 'bz2'],
+    ['arrow', undefined],
+    ['xlsx', undefined],
+  ])('%s (%s) reads back as it was written', async (format, compress) => {
+    await analyzer.add('input', new Blob([salesTable(20_000).text]));
+    const sql = 'select * from input';
+    const written = await rows(sql);
+    await analyzer.add('input', await buffer(analyzer.export({ sql }, format, { compress })));
+    expect(await rows(sql)).toEqual(written);
+  });
+
   test('a result that is too large to keep runs again, on the tables that it first saw', async () => {
     await analyzer.close();
     analyzer = await open({ threads: 2, memoryLimit: 96 << 20 });

@@ -92,7 +92,7 @@ impl Feed {
             } else if state.ended {
                 break;
             } else if host::is_alone() {
-                state.pull(self.id)?;
+                state.pull(self.id);
             } else {
                 state.waiting += 1;
                 state = self.arrived.wait(state).unwrap_or_else(PoisonError::into_inner);
@@ -135,14 +135,14 @@ impl State {
         }
     }
 
-    fn pull(&mut self, feed: u32) -> io::Result<()> {
+    fn pull(&mut self, feed: u32) {
         let slice = host::next_slice(feed, self.pull);
-        let buffer = web_sys::FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(&slice));
-        let bytes = js_sys::Uint8Array::new(&buffer.map_err(host::io_error)?.into()).to_vec();
-        self.ended = bytes.is_empty();
         self.pull = (self.pull * 8).min(LARGEST_PULL);
-        self.push(bytes.into());
-        Ok(())
+        match web_sys::FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(&slice)) {
+            Ok(buffer) if buffer.byte_length() == 0 => self.ended = true,
+            Ok(buffer) => self.push(js_sys::Uint8Array::new(&buffer).to_vec().into()),
+            Err(error) => self.failure = Some(host::io_error(error).to_string()),
+        }
     }
 }
 

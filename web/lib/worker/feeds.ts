@@ -5,6 +5,7 @@ import { DropreduceError } from '../error.js';
 import type { HostFile } from '../protocol.js';
 import { type DiskFile, listFiles } from './disk.js';
 import { isAlone } from './host.js';
+import { piecesOf } from './pieces.js';
 
 export type FeedEvent =
   | { type: 'open'; feed: number; source: number; slices: { entry: number; start: number; end: number }[] }
@@ -14,7 +15,7 @@ export type FeedEvent =
 interface Feed {
   blob: Blob;
   position: number;
-  reader?: ReadableStreamDefaultReader<Uint8Array>;
+  pieces?: ReturnType<typeof piecesOf>;
 }
 
 const sources = new Map<number, (Blob | undefined)[]>();
@@ -53,27 +54,20 @@ export function handleFeedEvent(event: FeedEvent) {
   } else if (event.type === 'resume') {
     pump(event.feed);
   } else {
-    // A stream that has failed also fails to be cancelled.
-    feeds
-      .get(event.feed)
-      ?.reader?.cancel()
-      .catch(() => {});
+    feeds.get(event.feed)?.pieces?.return(undefined);
     feeds.delete(event.feed);
   }
 }
 
-/** Pushes until the feed is full or the blob ends. BYOB readers would save a copy, but hang in Chromium. */
+/** Pushes until the feed is full or the blob ends. */
 async function pump(id: number) {
   const feed = feeds.get(id);
   if (!feed) return;
-  feed.reader ??= feed.blob.stream().getReader();
+  feed.pieces ??= piecesOf(feed.blob);
   for (;;) {
-    const { value, error } = await feed.reader.read().then(
-      ({ value }) => ({ value, error: undefined }),
-      (error) => ({ value: undefined, error: String(error) }),
-    );
-    if (!value) return endFeed(id, error);
-    if (!pushFeed(id, value)) return;
+    const { value: piece } = await feed.pieces.next().catch((error) => ({ value: String(error) }));
+    if (typeof piece !== 'object') return endFeed(id, piece);
+    if (!pushFeed(id, piece)) return;
   }
 }
 
