@@ -11,8 +11,7 @@ const PUBLIC_TYPES = ['index', 'types', 'recipe-types', 'error'];
 
 const at = (...parts) => join(root, ...parts);
 
-export async function buildLibrary({ usual, rare }) {
-  const folder = at('dist/lib');
+export async function buildLibrary({ usual, rare }, folder) {
   fs.rmSync(folder, { recursive: true, force: true });
 
   const glue = at('target/engine/dropreduce.js');

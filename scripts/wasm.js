@@ -1,12 +1,10 @@
 // Compiles the engine to target/engine: the wasm, and wasm-bindgen's JavaScript and types for it.
 
 import { execFileSync } from 'node:child_process';
-import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { root, run } from './programs.js';
-import { split } from './split.js';
-import { binaryen, wasmBindgen, wasmRust } from './toolchain.js';
+import { wasmBindgen, wasmRust } from './toolchain.js';
 
 const TARGET = 'wasm32-unknown-unknown';
 const LINKER_FLAGS = [
@@ -33,23 +31,14 @@ export function wasmCargo(command, ...words) {
   });
 }
 
-/** Gives the paths of the wasm and, if it is split, of its rare part. A quick build keeps names for profilers. */
+/** Gives the wasm's path. It still has its functions' names, which profilers show. */
 export function buildWasm({ quick }) {
   const profile = quick ? 'wasm-quick' : 'wasm';
   wasmCargo('rustc', '--profile', profile, '--crate-type', 'cdylib');
   const compiled = join(root, 'target/web', TARGET, profile, 'dropreduce.wasm');
   const folder = join(root, 'target/engine');
   run(wasmBindgen(), [compiled, '--target=web', '--omit-default-module-path', '--out-dir', folder]);
-  const whole = join(folder, 'dropreduce_bg.wasm');
-  const tools = !quick && binaryen();
-  if (!tools) return { usual: whole };
-
-  const usual = join(folder, 'dropreduce.wasm');
-  const sources = [compiled, join(root, 'scripts/split.js')];
-  const isFresh =
-    existsSync(usual) && sources.every((source) => statSync(source).mtimeMs < statSync(usual).mtimeMs);
-  if (!isFresh) split(whole, folder, tools);
-  return { usual, rare: join(folder, 'rare.wasm') };
+  return join(folder, 'dropreduce_bg.wasm');
 }
 
 /** Where cargo keeps a dependency's source. */

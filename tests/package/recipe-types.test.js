@@ -5,7 +5,9 @@ const TYPES = { integer: 'number', boolean: 'boolean' };
 
 function declare({ name, description, type, choices, default: preset }) {
   const values =
-    type === 'choice' ? choices.map((choice) => `'${choice}'`).join(' | ') : (TYPES[type] ?? 'string');
+    choices.length > 0 && type !== 'boolean'
+      ? choices.map((choice) => `'${choice}'`).join(' | ')
+      : (TYPES[type] ?? 'string');
   return `    /** ${description}${preset ? ` Default: ${preset}.` : ''} */\n    ${name}?: ${values};\n`;
 }
 

@@ -188,7 +188,19 @@ export interface Parameter {
   name: string;
   description: string;
   /** `texts` is one value a line, `columns` is comma-separated, `moment` is a date or time, `clock` is `02:00`. */
-  type: 'integer' | 'choice' | 'boolean' | 'text' | 'texts' | 'moment' | 'clock' | 'column' | 'columns';
+  type:
+    | 'integer'
+    | 'choice'
+    | 'boolean'
+    | 'text'
+    | 'texts'
+    | 'moment'
+    | 'clock'
+    | 'column'
+    | 'columns'
+    | 'pattern'
+    | 'table'
+    | 'rule';
   /** As it would be typed; null if there is none. */
   default: string | null;
   choices: string[];

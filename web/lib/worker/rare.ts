@@ -1,4 +1,4 @@
-// The functions that scripts/split.js has moved to rare.wasm are imports of the engine, named by their place
+// The functions that scripts/split has moved to rare.wasm are imports of the engine, named by their place
 // in a table. The first call to one loads that file, which puts the real functions there.
 
 import { dying, fetchNow, role } from './host.js';
