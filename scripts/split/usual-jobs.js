@@ -18,6 +18,13 @@ const QUERIES = [
 ];
 const MISTAKES = ['select brnd from input', 'select from', 'select sum(brand, 1) from input group'];
 
+/** A job that fails makes the split less apt, and is no reason to stop a build. */
+const attempt = (job) =>
+  job.then(
+    (result) => result.rows(0, 10),
+    (error) => console.error(`While tracing: ${error.message}`),
+  );
+
 /** What most people do: common files, the recipes that fit, everyday SQL, and exports as text. */
 export async function runUsualJobs(analyzer) {
   const samples = [
@@ -37,17 +44,17 @@ export async function runUsualJobs(analyzer) {
       const choices = parameters.flatMap(({ name, choices }) =>
         choices.map((choice) => ({ [name]: choice })),
       );
-      await (await analyzer.run(name)).rows(0, 10);
-      for (const chosen of choices) await analyzer.check(await analyzer.recipeSql(name, chosen));
+      await attempt(analyzer.run(name));
+      for (const chosen of choices) await attempt(analyzer.run(name, chosen));
     }
     const sorted = await analyzer.sql('select * from input order by 1 limit 5000');
     await sorted.asTable('sorted');
     for (const format of ['csv', 'tsv', 'jsonl', 'hive'])
       await sorted.export(format).pipeTo(new WritableStream());
   }
-  for (const sql of QUERIES) await (await analyzer.sql(sql)).rows(0, 10);
+  for (const sql of QUERIES) await attempt(analyzer.sql(sql));
   for (const sql of MISTAKES) await analyzer.check(sql).catch(() => {});
   for (const { example } of await analyzer.functions()) {
-    await analyzer.sql(`select ${example} from (select brand as k, units as x from input limit 9)`);
+    await attempt(analyzer.sql(`select ${example} from (select brand as k, units as x from input limit 9)`));
   }
 }
