@@ -14,7 +14,8 @@ export interface Timeline {
   kind: 'timeline';
   /** The milliseconds between periods. A period with no point is zero. */
   step: number;
-  series: { name: string; points: [time: number, value: number][] }[];
+  times: number[];
+  series: { name: string; values: number[] }[];
   format: Formatter;
   /** For the axis, which has less room. */
   formatTick: Formatter;

@@ -62,18 +62,20 @@ function bars(drawing: Bars, colors: Palette): EChartsOption {
   };
 }
 
-/** A line between two far points would suggest activity where there was none. */
-function withZeros(points: [number, number][], step: number) {
-  return points.flatMap((point, index): [number, number][] => {
-    const next = points[index + 1]?.[0] ?? point[0];
-    if (next - point[0] <= step) return [point];
-    return next - point[0] === 2 * step
-      ? [point, [next - step, 0]]
-      : [point, [point[0] + step, 0], [next - step, 0]];
+/** Times and values in turn, with zeros around each gap: a line across it would suggest activity. */
+function toPoints(times: number[], values: number[], step: number) {
+  const points: number[] = [];
+  times.forEach((time, index) => {
+    const next = times[index + 1] ?? time;
+    points.push(time, values[index] ?? 0);
+    if (next - time > step) points.push(time + step, 0);
+    if (next - time > 2 * step) points.push(next - step, 0);
   });
+  // The library takes this in far faster than pairs, though its types do not say that it can.
+  return new Float64Array(points) as unknown as number[];
 }
 
-function timeline({ series, step, format, formatTick }: Timeline, colors: Palette): EChartsOption {
+function timeline({ times, series, step, format, formatTick }: Timeline, colors: Palette): EChartsOption {
   const clock = '{HH}:{mm}';
   const day = '{MM}-{dd}';
   return {
@@ -91,15 +93,15 @@ function timeline({ series, step, format, formatTick }: Timeline, colors: Palett
     tooltip: {
       trigger: 'axis',
       formatter: (hovered) => {
-        const points = [hovered]
-          .flat()
-          .map((point) => ({ ...point, value: point.value as [number, number] }));
-        const lines = points.map(({ seriesName = '', value, color }) => ({
-          label: seriesName,
-          value: format(value[1]),
-          color: String(color),
+        // Each line is thinned out on its own, so only some of them have a point here.
+        const [time = 0] = ([hovered].flat()[0]?.value ?? []) as number[];
+        const at = times.indexOf(time);
+        const lines = series.map(({ name, values }, index) => ({
+          label: name,
+          value: format(values[at] ?? 0),
+          color: colors.series[index],
         }));
-        return tooltip(toTimestamp(points[0]?.value[0] ?? 0).slice(0, 16), lines);
+        return tooltip(toTimestamp(time).slice(0, 16), lines);
       },
     },
     xAxis: {
@@ -137,14 +139,15 @@ function timeline({ series, step, format, formatTick }: Timeline, colors: Palett
       outOfBrush: { colorAlpha: 1 },
     },
     toolbox: { show: false },
-    series: series.map(({ name, points }, index) => ({
+    series: series.map(({ name, values }, index) => ({
       type: 'line',
       name,
-      data: withZeros(points, step),
-      showSymbol: points.length < 3,
+      dimensions: ['time', 'value'],
+      data: toPoints(times, values, step),
+      showSymbol: times.length < 3,
       symbol: 'circle',
       sampling: 'lttb',
-      lineStyle: { width: points.length > 1000 ? 1.2 : 2 },
+      lineStyle: { width: times.length > 1000 ? 1.2 : 2 },
       areaStyle: index === 0 && series.length < 4 ? { opacity: 0.08 } : undefined,
       emphasis: { disabled: true },
     })),

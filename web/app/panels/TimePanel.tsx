@@ -35,15 +35,12 @@ export function TimePanel({
   // Old rows keep their old drawing: the new period and series are not theirs.
   const current = useMemo(() => ({}) as { drawing?: Timeline; key?: string }, [rows]);
   if (!current.drawing || (fresh && current.key !== JSON.stringify(series))) {
-    const times = rows.map((row) => toMilliseconds(row.period));
     current.key = JSON.stringify(series);
     current.drawing = {
       kind: 'timeline',
       step: MILLISECONDS[per],
-      series: series.map(([column, name]) => ({
-        name,
-        points: rows.map((row, index) => [times[index] ?? 0, Number(row[column] ?? 0)]),
-      })),
+      times: rows.map((row) => toMilliseconds(row.period)),
+      series: series.map(([column, name]) => ({ name, values: rows.map((row) => Number(row[column] ?? 0)) })),
       format,
       formatTick,
     };
