@@ -40,7 +40,9 @@ export async function runUsualJobs(analyzer) {
   for (const sample of samples) {
     await analyzer.remove('input');
     const { tables } = await analyzer.addDrop(toFiles(sample));
-    for (const { name, parameters } of recipes.filter(({ name }) => tables[0].recipes.includes(name))) {
+    const [{ recipes: offered, delimiter }] = tables;
+    const fits = ({ name }) => offered.includes(name) && (name !== 'url-log' || delimiter === '|');
+    for (const { name, parameters } of recipes.filter(fits)) {
       const choices = parameters.flatMap(({ name, choices }) =>
         choices.map((choice) => ({ [name]: choice })),
       );

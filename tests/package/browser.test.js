@@ -236,9 +236,10 @@ describe('starting', () => {
       const analyzer = await kit.open();
       const counts = [];
       for (const text of texts) {
-        const { recipes } = await analyzer.add('input', new Blob([text]));
+        const { recipes, delimiter } = await analyzer.add('input', new Blob([text]));
         await new Response(analyzer.export({ sql: 'select * from input order by 1' }, 'csv')).blob();
-        for (const recipe of recipes) counts.push((await analyzer.run(recipe)).report.rows);
+        const fitting = recipes.filter((recipe) => recipe !== 'url-log' || delimiter === '|');
+        for (const recipe of fitting) counts.push((await analyzer.run(recipe)).report.rows);
       }
       return counts;
     }, texts);

@@ -28,7 +28,7 @@ export interface RecipeParameters {
     /** The table or view to read. Default: input. */
     table?: string;
     /** Give the rows that this rule drops, in place of the result. */
-    dropped?: string;
+    dropped?: 'named' | 'long_enough' | 'forward' | 'once';
   };
   /** The top programmes of each day. */
   'tv-top': {
@@ -61,7 +61,7 @@ export interface RecipeParameters {
     /** The table or view to read. Default: input. */
     table?: string;
     /** Give the rows that this rule drops, in place of the result. */
-    dropped?: string;
+    dropped?: 'named' | 'long_enough' | 'forward' | 'once';
   };
   /** Rating, reach and share of each channel or programme, per day, hour or minute. */
   'tv-ratings': {
@@ -96,7 +96,7 @@ export interface RecipeParameters {
     /** The table or view to read. Default: input. */
     table?: string;
     /** Give the rows that this rule drops, in place of the result. */
-    dropped?: string;
+    dropped?: 'named' | 'long_enough' | 'forward' | 'once';
   };
   /** Where viewers went: switches from each channel to each other. */
   'tv-flow': {
@@ -123,7 +123,7 @@ export interface RecipeParameters {
     /** The table or view to read. Default: input. */
     table?: string;
     /** Give the rows that this rule drops, in place of the result. */
-    dropped?: string;
+    dropped?: 'named' | 'long_enough' | 'forward' | 'once';
   };
   /** How many of the boxes that one channel reached were reached by another too. */
   'tv-duplication': {
@@ -154,7 +154,7 @@ export interface RecipeParameters {
     /** The table or view to read. Default: input. */
     table?: string;
     /** Give the rows that this rule drops, in place of the result. */
-    dropped?: string;
+    dropped?: 'named' | 'long_enough' | 'forward' | 'once';
   };
   /** The successful requests of an access log, as a table. */
   'access-clean': {
@@ -163,7 +163,7 @@ export interface RecipeParameters {
     /** The table or view to read. Default: input. */
     table?: string;
     /** Give the rows that this rule drops, in place of the result. */
-    dropped?: string;
+    dropped?: 'succeeded' | 'addressed' | 'placed';
   };
   /** The commonest URLs of an access log, or values of any other column. */
   'access-top': {
@@ -188,7 +188,7 @@ export interface RecipeParameters {
     /** The table or view to read. Default: input. */
     table?: string;
     /** Give the rows that this rule drops, in place of the result. */
-    dropped?: string;
+    dropped?: 'filled';
   };
   /** The rows of a table that have their required fields. */
   'clean': {
@@ -199,7 +199,7 @@ export interface RecipeParameters {
     /** The table or view to read. Default: input. */
     table?: string;
     /** Give the rows that this rule drops, in place of the result. */
-    dropped?: string;
+    dropped?: 'filled';
   };
   /** How often each word occurs. */
   'word-count': {
