@@ -3,7 +3,7 @@ import { named, type Options, Select, TextField } from '../controls/fields.tsx';
 import { useLoaded } from '../controls/loaded.ts';
 import { Failure } from '../controls/Notice.tsx';
 import { engine } from '../engine/jobs.ts';
-import { pick, sources, type Table } from '../engine/tables.ts';
+import { pick, sources, type Table, urlLogs } from '../engine/tables.ts';
 import { type Phrase, t, tEngine } from '../language/translate.ts';
 import { adjust, setting } from '../state/link.ts';
 import { Form, Line, TableField } from './Form.tsx';
@@ -22,6 +22,8 @@ const TITLES: Record<RecipeName, Phrase> = {
   'word-count': 'Count words',
   'word-sort': 'Sort words',
 };
+
+const FOR_ANY_TABLE = ['clean', 'word-count', 'word-sort', 'url-log'];
 
 /** Parameters that the page sets by other means. */
 const MANAGED = ['table', 'dropped'];
@@ -55,10 +57,10 @@ function ParameterField({ parameter, name, table }: { parameter: Parameter; name
 export function RecipesForm({ table }: { table: Table }) {
   const { value: all = [], error } = useLoaded(async () => (await engine()).recipes());
   const fitting = sources.value.find(({ name }) => name === table.name)?.recipes ?? [];
-  const recipes = [
-    ...fitting.flatMap((name) => all.filter((recipe) => recipe.name === name)),
-    ...all.filter(({ name }) => !fitting.includes(name) && /^(clean|word-|url-)/.test(name)),
-  ];
+  // A URL log is known by its lines, not by its format.
+  const likely = urlLogs.value.has(table.name) ? ['url-log'] : fitting.filter((name) => name !== 'url-log');
+  const names = new Set([...likely, ...FOR_ANY_TABLE]);
+  const recipes = [...names].flatMap((name) => all.filter((recipe) => recipe.name === name));
   const recipe = pick(recipes, setting('recipe'));
   if (!recipe) return error ? <Failure error={error} /> : null;
 
