@@ -7,7 +7,7 @@ use super::run::Task;
 use super::{Analyzer, Report, Sink};
 use crate::error::{Error, Result};
 use crate::job::Job;
-use crate::recipe::{self, Rendered, Rule};
+use crate::recipe::{self, Columns, Rendered, Rule};
 use crate::sql::View;
 use crate::table::Table;
 
@@ -68,8 +68,11 @@ impl Analyzer {
         let reread = self.table(&table).map(|files| files.read_as(&read, job)).transpose()?.flatten();
         let (query, _) =
             self.catalog.plan(&View::of(&table)?, reread.clone().map(|files| (&*table, files)), false, job);
-        let columns = query.map_err(Error::unplaced)?.fields.into_iter().map(|field| field.name).collect();
-        Ok((recipe::render(name, parameters, Some(columns))?, reread))
+        let shown = query.map_err(Error::unplaced)?.fields.into_iter().map(|field| field.name).collect();
+        let columns = reread.clone().or(self.table(&table)).map(|files| files.columns()).unwrap_or_default();
+        let hidden =
+            columns.into_iter().filter(|column| column.hidden).map(|column| column.field.name).collect();
+        Ok((recipe::render(name, parameters, Some(Columns { shown, hidden }))?, reread))
     }
 
     pub(super) fn run_recipe(

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use serde::Serialize;
 
 pub use parameter::Parameter;
-pub use template::{Rendered, Rule};
+pub use template::{Columns, Rendered, Rule};
 
 use crate::error::{Error, Result, suggestion};
 
@@ -54,7 +54,7 @@ pub fn find(name: &str) -> Result<&'static Recipe> {
 }
 
 /// A recipe's SQL. Until the table's `columns` are known it serves only to learn how the table is to be read.
-pub fn render(name: &str, given: &[(String, String)], columns: Option<Vec<String>>) -> Result<Rendered> {
+pub fn render(name: &str, given: &[(String, String)], columns: Option<Columns>) -> Result<Rendered> {
     if RECIPES.iter().all(|(known, _)| *known != name) {
         return Err(unknown(name));
     }

@@ -38,11 +38,18 @@ pub struct Rule {
     pub measure: Option<String>,
 }
 
+/// The names of a table's columns.
+pub struct Columns {
+    pub shown: Vec<String>,
+    /// Those that `*` leaves out.
+    pub hidden: Vec<String>,
+}
+
 /// What one rendering has been given, and has declared so far.
 #[derive(Default)]
 struct Sheet {
     given: Vec<(String, String)>,
-    columns: Option<Vec<String>>,
+    columns: Option<Columns>,
     values: HashMap<String, Value>,
     rendered: Rendered,
     /// The user's mistake, if that is what stopped it.
@@ -71,7 +78,7 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
     environment
 });
 
-pub fn render(name: &str, given: &[(String, String)], columns: Option<Vec<String>>) -> Result<Rendered> {
+pub fn render(name: &str, given: &[(String, String)], columns: Option<Columns>) -> Result<Rendered> {
     let typed = |key: &str| given.iter().rfind(|(name, _)| name == key).map(|(_, value)| value.clone());
     let table = typed("table").unwrap_or_else(|| "input".into());
     let sheet = Arc::new(Mutex::new(Sheet { given: given.to_vec(), columns, ..Sheet::default() }));
@@ -145,7 +152,19 @@ fn add_functions(environment: &mut Environment, sheet: &Arc<Mutex<Sheet>>) {
         });
         nothing()
     });
-    function!("table_columns", |sheet| Ok(sheet.columns.iter().flatten().map(String::as_str).collect()));
+    function!("table_columns", |sheet| Ok(sheet
+        .columns
+        .iter()
+        .flat_map(|columns| &columns.shown)
+        .map(String::as_str)
+        .collect()));
+    function!("has_column", |sheet, name: String| {
+        Ok(sheet
+            .columns
+            .as_ref()
+            .is_some_and(|all| all.shown.contains(&name) || all.hidden.contains(&name))
+            .into())
+    });
     function!("parameter", |sheet, name: String| Ok(sheet.values.get(&name).cloned().unwrap_or_default()));
     function!("fail", |sheet, message: String| sheet.fail(message));
     for kind in KINDS {
@@ -183,7 +202,7 @@ impl Sheet {
             min: options.get("min")?,
             max: options.get("max")?,
             end,
-            columns: self.columns.as_deref(),
+            columns: self.columns.as_ref().map(|columns| &*columns.shown),
         };
         options.assert_all_used()?;
         let name = &parameter.name;

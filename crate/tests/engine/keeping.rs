@@ -89,3 +89,12 @@ fn describe_and_explain_show_columns_and_steps() {
     assert_eq!(steps, ["Inner", "Scan", "Filter", "Scan"]);
     assert!(!plan.contains("sold"), "{plan}");
 }
+
+#[test]
+fn a_recipe_runs_on_a_view_that_lacks_the_hidden_columns() {
+    let line = |place| format!("a - - 2018-03-18 11:42:44 \"GET / HTTP/1.1\" 200 9 - Firefox {place} 30\n");
+    let mut session = Session::over(&(line("Lima -12.5 -77.25") + &line("- - -")));
+    session.sql("create temporary view part as select * from input");
+    let kept = session.run("access-clean", "table=part");
+    assert_eq!((kept.len(), &kept), (1, &session.run("access-clean", "")));
+}
