@@ -11,7 +11,7 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use super::event::{Event, emit};
-use super::{host, lock};
+use super::{growth, host, lock};
 
 /// How far a feed of one slice runs ahead of its reader. Several slices are read without a pause, since
 /// their readers may come in any order.
@@ -80,6 +80,7 @@ impl Feed {
         if resume {
             emit(Event::Resume { feed: self.id });
         }
+        growth::catch_up(piece.as_ptr(), piece.len());
         into[..piece.len()].copy_from_slice(&piece);
         Ok(piece.len())
     }

@@ -7,6 +7,7 @@
 mod command;
 mod event;
 mod feed;
+mod growth;
 mod host;
 mod kept;
 mod pipe;
@@ -30,10 +31,11 @@ use crate::job::{Job, Settings};
 use crate::memory::Counted;
 use command::Order;
 use event::Event;
+use growth::CaughtUp;
 use session::Session;
 
 #[global_allocator]
-static ALLOCATOR: Counted<System> = Counted(System);
+static ALLOCATOR: Counted<CaughtUp<System>> = Counted(CaughtUp(System));
 
 static SETTINGS: OnceLock<Settings> = OnceLock::new();
 static SESSION: LazyLock<Mutex<Session>> = LazyLock::new(Mutex::default);

@@ -39,11 +39,17 @@ export function dying(code: ErrorCode, detail: string) {
 
 /** Why the engine threw. */
 export function causeOfDeath(thrown: unknown): Failure {
-  const { code, detail } = lastWords ?? { code: 'internal', detail: String(thrown) };
+  const { code, detail } = lastWords ?? { code: 'internal', detail: describe(thrown) };
   if (code === 'startup') return { code, message: detail };
   const message =
     code === 'memory'
       ? 'This job needs more memory than the engine can have here. Filter earlier, select fewer columns or group by fewer keys; or run it on the dropreduce command line.'
       : `The engine stopped on a fault of its own, and will start again at the next call. Please report this: ${detail}`;
   return { code, message };
+}
+
+/** With the top of the stack, which is all that a trap has to show. */
+function describe(thrown: unknown) {
+  const frames = thrown instanceof Error ? (thrown.stack?.split('\n').slice(1, 6) ?? []) : [];
+  return [String(thrown), ...frames].join('\n');
 }
