@@ -29,6 +29,9 @@ pub struct Batch {
 
 impl Batch {
     pub fn slice(&self, offset: usize, rows: usize) -> Self {
+        if rows == self.rows {
+            return self.clone();
+        }
         Self { columns: self.columns.iter().map(|column| column.slice(offset, rows)).collect(), rows }
     }
 

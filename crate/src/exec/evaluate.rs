@@ -7,9 +7,9 @@ use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, BooleanArray, UInt32Array};
 use arrow_buffer::{BooleanBuffer, NullBuffer};
 
-use super::Executor;
 use super::index::{Index, Probe};
 use super::stream::Stream;
+use super::{BATCH_ROWS, Executor};
 use crate::batch::{self, Batch, Type, Value};
 use crate::error::{Code, Error, Result};
 use crate::function::Operand;
@@ -23,13 +23,19 @@ pub fn compute<'a>(input: Stream<'a>, expressions: &[(Id, Expr)]) -> Result<Stre
         Arc::new(Program::new(input.executor, &input.columns, expressions.iter().map(|pair| &pair.1))?);
     let added = expressions.iter().map(|(id, expr)| Var { id: *id, ty: expr.ty.clone() });
     let columns = input.columns.iter().cloned().chain(added).collect();
+    // Arrays are many times the size of their rows, and should still be in the cache when they are exploded.
+    let makes_arrays = expressions.iter().any(|(_, expr)| matches!(expr.ty, Type::Array(_)));
+    let most = if makes_arrays && input.clustered.is_none() { BATCH_ROWS / 8 } else { usize::MAX };
     Ok(input.then(columns, move || {
         let program = program.clone();
-        Box::new(move |mut batch, emit| {
-            for expr in &program.expressions {
-                batch.columns.push(program.column(expr, &batch)?);
-            }
-            emit(batch)
+        Box::new(move |whole, emit| {
+            (0..whole.rows).step_by(most).try_for_each(|offset| {
+                let mut batch = whole.slice(offset, most.min(whole.rows - offset));
+                for expr in &program.expressions {
+                    batch.columns.push(program.column(expr, &batch)?);
+                }
+                emit(batch)
+            })
         })
     }))
 }

@@ -145,6 +145,10 @@ impl Groups {
         }
         let mut ids = codes.pop().unwrap_or_else(|| vec![0; keys.rows]);
         if keys.columns.len() == 1 && narrow.is_empty() && wide.is_empty() {
+            // Until a null comes, the codes are the groups' numbers as they stand.
+            if !is_alone && self.by_code.is_empty() && keys.columns[0].null_count() == 0 {
+                return self.find_firsts(ids, self.coders[0].interner.len());
+            }
             return self.number_codes(ids);
         }
         narrow.append(&mut codes);
@@ -168,10 +172,15 @@ impl Groups {
                 &both.map(|(&a, &b)| i64::from(a) << 32 | i64::from(b)).collect::<Vec<_>>(),
             );
         }
-        self.find_firsts(ids)
+        let total =
+            self.tables.last().map_or(usize::from(keys.rows > 0).max(self.count), |table| table.keys.len());
+        self.find_firsts(ids, total)
     }
 
     fn number_codes(&mut self, mut ids: Vec<u32>) -> Numbered {
+        if self.by_code.is_empty() {
+            self.by_code.extend([UNSET].into_iter().chain(0..self.count as u32));
+        }
         self.by_code.resize(self.coders[0].interner.len() + 1, UNSET);
         let mut firsts = Vec::new();
         for (id, row) in ids.iter_mut().zip(0..) {
@@ -188,9 +197,7 @@ impl Groups {
         Numbered { ids, firsts }
     }
 
-    fn find_firsts(&mut self, ids: Vec<u32>) -> Numbered {
-        let total =
-            self.tables.last().map_or(usize::from(!ids.is_empty()).max(self.count), |table| table.keys.len());
+    fn find_firsts(&mut self, ids: Vec<u32>, total: usize) -> Numbered {
         let new = total - self.count;
         let (mut firsts, mut found) = (vec![0; new + 1], 0);
         // No branch on whether a row is new, which would be mispredicted half the time.

@@ -44,6 +44,7 @@ fn every_operator_gives_one_result() {
         "select * from input where units > 40",
         "select id from input where units > 3 limit 50 offset 700",
         "select distinct units, shop from input",
+        "select if(id % 1000 = 999, null, item), count(*) from input group by 1",
         "select item, count(*), count(distinct shop), max(shop), first(id), last(units) from input group by item",
         "select shop, sum(price), avg(price), stddev(price), percentile(price, 0.3), max_by(id, units) from input group by 1",
         "select units, collect_list(id), collect_set(shop), count(distinct item, shop) from input group by 1",
