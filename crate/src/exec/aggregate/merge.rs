@@ -38,7 +38,7 @@ pub fn merge(threads: Vec<Firsts>, types: &[Type], job: &Job) -> Result<(Batch, 
         firsts.0.into_iter().map(move |(position, keys)| (position, ((thread, keys.rows), keys)))
     });
     let (owners, batches): (Vec<_>, Vec<_>) = in_order(parts).into_iter().unzip();
-    let (keys, numbers) = distinct(batches, types, renumberings.len(), job)?;
+    let (keys, numbers) = distinct(batches, types, renumberings.len() > 1, job)?;
     let mut rest = &numbers[..];
     for (thread, rows) in owners {
         renumberings[thread].extend_from_slice(&rest[..rows]);
@@ -47,12 +47,17 @@ pub fn merge(threads: Vec<Firsts>, types: &[Type], job: &Job) -> Result<(Batch, 
     Ok((keys, renumberings))
 }
 
-/// The first of each set of equal rows, and which of those each row equals. A thread's rows are distinct.
-pub fn distinct(batches: Vec<Batch>, types: &[Type], threads: usize, job: &Job) -> Result<(Batch, Vec<u32>)> {
+/// The first of each set of equal rows, and which of those each row equals.
+pub fn distinct(
+    batches: Vec<Batch>,
+    types: &[Type],
+    may_repeat: bool,
+    job: &Job,
+) -> Result<(Batch, Vec<u32>)> {
     job.reserve_rows(batches.iter().map(|batch| batch.rows).sum(), 16 + 16 * types.len())?;
     let keys = Batch::concat(&batches, types)?;
     drop(batches);
-    if threads < 2 {
+    if !may_repeat {
         let numbers = (0..keys.rows as u32).collect();
         return Ok((keys, numbers));
     }

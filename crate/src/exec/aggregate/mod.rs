@@ -3,6 +3,7 @@
 
 mod accumulator;
 mod collect;
+mod distinct;
 mod fold;
 mod merge;
 mod pick;
@@ -11,19 +12,19 @@ mod sliding;
 
 use std::sync::Arc;
 
-use arrow_array::{ArrayRef, Int64Array, UInt32Array};
+use arrow_array::{ArrayRef, UInt32Array};
 use rayon::prelude::*;
 
 use accumulator::{Accumulator, Rows, accumulator};
 pub use sliding::over_frames;
 
 use super::groups::{Groups, Numbered};
-use super::store::{self, Store};
 use super::stream::{Consumer, Position, Stream};
 use crate::batch::{Batch, Type};
 use crate::error::Result;
 use crate::job::Job;
 use crate::plan::{Aggregate, Var};
+use distinct::Distinct;
 use merge::Firsts;
 
 struct Spec {
@@ -74,10 +75,7 @@ struct Partial {
 
 struct State {
     accumulator: Box<dyn Accumulator>,
-    /// For a distinct aggregate: the pairs of a group and a value.
-    seen: Groups,
-    /// Those values with their groups, where other threads may have seen them too. They count after the merge.
-    pairs: Store<Vec<u32>>,
+    distinct: Distinct,
 }
 
 impl AggregateSpec {
@@ -91,10 +89,9 @@ impl AggregateSpec {
 
 impl Partial {
     fn new(spec: Arc<Spec>) -> Self {
-        let state = |spec: &AggregateSpec| {
-            let mut pairs = Store::new(&spec.types());
-            pairs.insists = true;
-            State { accumulator: spec.accumulator(), seen: Groups::default(), pairs }
+        let state = |spec: &AggregateSpec| State {
+            accumulator: spec.accumulator(),
+            distinct: Distinct::new(&spec.types()),
         };
         let states = spec.aggregates.iter().map(state).collect();
         Self { spec, groups: Groups::default(), keys: Firsts::default(), states }
@@ -111,29 +108,17 @@ impl Partial {
         let numbered = number(&mut self.groups, &keys);
         let (ids, groups) = (UInt32Array::from(numbered.ids), self.groups.count());
         for (state, spec) in self.states.iter_mut().zip(&self.spec.aggregates) {
-            let mut arguments = batch.select(&spec.arguments);
+            let arguments = batch.select(&spec.arguments);
+            let mut update = |ids: &[u32], values: &Batch| {
+                state.accumulator.update(Rows { ids, groups, columns: &values.columns, position });
+            };
             if !spec.aggregate.distinct {
-                state.accumulator.update(Rows {
-                    ids: ids.values(),
-                    groups,
-                    columns: &arguments.columns,
-                    position,
-                });
-                continue;
-            }
-            if !spec.repeats_within_batch {
-                arguments = state.pairs.encode(arguments);
-            }
-            let mut pairs = arguments.clone();
-            pairs.columns.push(Arc::new(ids.clone()));
-            let number = if spec.repeats_within_batch { Groups::number_afresh } else { Groups::number };
-            let firsts = number(&mut state.seen, &pairs).firsts;
-            let ids: Vec<_> = firsts.iter().map(|&row| ids.value(row as usize)).collect();
-            let values = arguments.take(&firsts.into())?;
-            if spec.repeats_within_batch {
-                state.accumulator.update(Rows { ids: &ids, groups, columns: &values.columns, position });
-            } else if values.rows > 0 {
-                state.pairs.keep(position, values, ids);
+                update(ids.values(), &arguments);
+            } else if spec.repeats_within_batch {
+                let (values, ids) = state.distinct.within(&arguments, &ids)?;
+                update(&ids, &values);
+            } else {
+                state.distinct.push(position, arguments, &ids)?;
             }
         }
         keys.take(&numbered.firsts.into())
@@ -164,10 +149,7 @@ fn finish(spec: &Spec, partials: Vec<Partial>, job: &Job) -> Result<Batch> {
     let mut states: Vec<Vec<_>> = spec.aggregates.iter().map(|_| Vec::new()).collect();
     for partial in partials {
         keys.push(partial.keys);
-        states
-            .iter_mut()
-            .zip(partial.states)
-            .for_each(|(all, state)| all.push(State { seen: Groups::default(), ..state }));
+        states.iter_mut().zip(partial.states).for_each(|(all, state)| all.push(state));
     }
     let (mut result, renumberings) = merge::merge(keys, &spec.key_types, job)?;
     // Without keys there is one row, even of no input.
@@ -186,22 +168,14 @@ fn finish_aggregate(
     job: &Job,
 ) -> Result<ArrayRef> {
     job.reserve_rows(groups, 32)?;
-    let (mut total, mut pairs) = (spec.accumulator(), Vec::new());
-    for (State { accumulator, pairs: mut own, .. }, renumbering) in states.into_iter().zip(renumberings) {
+    let (mut total, mut threads) = (spec.accumulator(), Vec::new());
+    for (State { accumulator, distinct }, renumbering) in states.into_iter().zip(renumberings) {
         total.merge(accumulator, renumbering, groups);
-        own.notes().flatten().for_each(|id| *id = renumbering[*id as usize]);
-        pairs.push(own);
+        threads.push(distinct);
     }
     if spec.aggregate.distinct && !spec.repeats_within_batch {
-        let with_group = |(mut values, ids): (Batch, Vec<u32>)| {
-            values.columns.insert(0, Arc::new(Int64Array::from_iter_values(ids.into_iter().map(i64::from))));
-            values
-        };
-        let pairs = store::finish(pairs).into_iter().map(with_group).collect();
-        let types = [vec![Type::Bigint], spec.types()].concat();
-        let (pairs, _) = merge::distinct(pairs, &types, renumberings.len(), job)?;
-        let ids: Vec<_> = super::keys::words(&pairs.columns[0]).iter().map(|&id| id as u32).collect();
-        total.update(Rows { ids: &ids, groups, columns: &pairs.columns[1..], position: Position::default() });
+        let (values, ids) = Distinct::merge(threads, renumberings, &spec.types(), groups, job)?;
+        total.update(Rows { ids: &ids, groups, columns: &values.columns, position: Position::default() });
     }
     total.finish(groups)
 }
