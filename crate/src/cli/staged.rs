@@ -37,8 +37,21 @@ pub fn clean_up_on_interrupt(job: Arc<Job>) {
         scratch.iter().for_each(|folder| _ = fs::remove_dir_all(folder));
         std::process::exit(INTERRUPTED.into());
     };
-    // This fails, rightly, where a signal is set to be ignored, as under `nohup`.
-    _ = ctrlc::try_set_handler(interrupt);
+    sparing_ignored_signals(|| _ = ctrlc::set_handler(interrupt));
+}
+
+/// A signal that was set to be ignored, as under `nohup` or in a shell's background, stays ignored.
+fn sparing_ignored_signals(set_handlers: impl FnOnce()) {
+    // SAFETY: ignoring a signal runs no code of ours.
+    #[cfg(unix)]
+    let ignore = |signal| unsafe { libc::signal(signal, libc::SIG_IGN) };
+    #[cfg(unix)]
+    let before = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP].map(|signal| (signal, ignore(signal)));
+    set_handlers();
+    #[cfg(unix)]
+    for (signal, _) in before.into_iter().filter(|(_, handler)| *handler == libc::SIG_IGN) {
+        ignore(signal);
+    }
 }
 
 pub struct Staged {

@@ -76,6 +76,7 @@ fn only_a_folder_of_our_own_is_replaced() {
 mod unix {
     use std::fs::{self, Permissions};
     use std::os::unix::fs::{PermissionsExt, symlink};
+    use std::os::unix::process::CommandExt;
     use std::process::Command;
 
     use super::*;
@@ -96,7 +97,14 @@ mod unix {
     fn a_run_that_is_told_to_stop_leaves_nothing_behind() {
         let sandbox = Sandbox::with(&[("t.csv", &numbers(100_000)), ("o.csv", "earlier")]);
         let endless = "select sum(a.n ^ b.n) from input a cross join input b";
-        let mut child = sandbox.command(&["sql", endless, "t.csv", "-o", "o.csv"]).spawn().unwrap();
+        let mut command = sandbox.command(&["sql", endless, "t.csv", "-o", "o.csv"]);
+        let as_under_nohup = || {
+            // SAFETY: ignoring a signal runs no code of ours.
+            unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
+            Ok(())
+        };
+        // SAFETY: `signal` may be called between fork and exec.
+        let mut child = unsafe { command.pre_exec(as_under_nohup) }.spawn().unwrap();
         while sandbox.files().len() == 2 && child.try_wait().unwrap().is_none() {
             std::thread::yield_now();
         }
