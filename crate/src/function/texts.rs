@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::{ArrayRef, StringViewArray};
-use arrow_buffer::NullBuffer;
+use arrow_array::{Array, ArrayRef, StringViewArray};
+use arrow_buffer::{Buffer, NullBuffer};
 
 use super::call::{Operand, Rows};
 use super::rows::{Cell, MAX_ELEMENTS, Miss, list};
@@ -51,6 +51,22 @@ impl<'a> Texts<'a> {
             _ => self.array.data_buffers()[buffer as usize].as_slice(),
         };
         Located { text, source, buffer, start: text.as_ptr().addr() - source.as_ptr().addr() }
+    }
+
+    /// All `rows` texts in lower case, if they are ASCII: one pass over their bytes, not one for each.
+    pub fn ascii_lowercase(&self, rows: usize) -> Option<ArrayRef> {
+        let (views, buffers, nulls) = Some(self.array).filter(|array| array.len() == rows)?.gc().into_parts();
+        let (mut views, mut is_ascii) = (views.to_vec(), buffers.iter().all(|buffer| buffer.is_ascii()));
+        for view in bytemuck::cast_slice_mut::<_, [u8; 16]>(&mut views) {
+            // After its length, a view holds a short text whole, or a long one's first four bytes.
+            let end = if u128::from_le_bytes(*view) as u32 <= 12 { 16 } else { 8 };
+            is_ascii &= view[4..end].is_ascii();
+            view[4..end].make_ascii_lowercase();
+        }
+        let lowered = || buffers.iter().map(|buffer| Buffer::from_vec(buffer.to_ascii_lowercase())).collect();
+        // SAFETY: every text keeps its place and its length, and is ASCII.
+        is_ascii
+            .then(|| Arc::new(unsafe { StringViewArray::new_unchecked(views.into(), lowered(), nulls) }) as _)
     }
 
     fn with_views(&self, views: Vec<u128>, nulls: Option<NullBuffer>) -> ArrayRef {

@@ -63,12 +63,16 @@ fn is_han(character: char) -> bool {
 pub fn words(binding: Binding) -> Result<Call> {
     let word_bytes = ByteClass::new([b'a'..=b'z', b'0'..=b'9', b'_'..=b'_']);
     binding.call(&[Type::String], Type::Array(Box::new(Type::String)), move |rows| {
-        let (texts, mut all_ascii) = (rows.texts(0), true);
-        let array = rows.written(|row, result| {
-            all_ascii &= texts.at(row).is_ascii();
-            text::lower(texts.at(row), result);
-            Ok(())
-        })?;
+        let texts = rows.texts(0);
+        let lowered = texts.ascii_lowercase(rows.count);
+        let all_ascii = lowered.is_some();
+        let lower_each = || {
+            rows.written(|row, result| {
+                text::lower(texts.at(row), result);
+                Ok(())
+            })
+        };
+        let array = lowered.map_or_else(lower_each, Ok)?;
         let has_han = |text: &str| !text.is_ascii() && text.contains(is_han);
         let chinese = !all_ascii && array.as_string_view().iter().flatten().any(has_han);
         let jieba = chinese.then(segmenter).transpose()?;
