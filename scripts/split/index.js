@@ -64,6 +64,6 @@ export async function split(whole, tools) {
     '-o2',
     at('rare.wasm'),
   );
-  binaryen('wasm-opt', at('usual.wasm'), '-O2', '--strip-producers', '-o', at('usual.wasm'));
+  // No wasm-opt: after its -O2, an export failed now and then while memory grew, and the gzipped file was no smaller.
   return { usual: at('usual.wasm'), rare: at('rare.wasm') };
 }

@@ -9,8 +9,14 @@ use std::arch::wasm32::{memory_grow, memory_size};
 pub fn catch_up(start: *const u8, length: usize) {
     let last_page = start.addr().saturating_add(length.saturating_sub(1)) >> 16;
     if last_page >= memory_size::<0>() {
-        memory_grow::<0>(0);
+        refresh_size();
     }
+}
+
+#[cold]
+#[inline(never)]
+fn refresh_size() {
+    memory_grow::<0>(0);
 }
 
 /// An allocator whose blocks may be copied into at once.
