@@ -5,9 +5,9 @@ with requests as (
   select ip, time, url as request_url, status, bytes as body_bytes, referer as referer_url, user_agent,
     province, latitude, longitude, age,
 {% if has_column('_located') %}
-    _located as located
+    _located as located{{ origin }}
 {% else %}
-    coalesce(province <> '', false) or coalesce(latitude, longitude, age) is not null as located
+    coalesce(province <> '', false) or coalesce(latitude, longitude, age) is not null as located{{ origin }}
 {% endif %}
   from {{ table }}
 ),

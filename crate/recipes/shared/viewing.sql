@@ -7,7 +7,7 @@
 {% set gap_seconds = integer('gap_seconds', 'Rows at most this far apart follow one another, as one spell or as a switch.', default=60, min=0) %}
 {% set in_order = 'partition by box order by start_time, end_time, channel, programme, date'|safe %}
 with events as (
-  select * from {{ table }}
+  select *{{ origin }} from {{ table }}
 ),
 {% do rule('named', 'Neither a channel nor a programme', after='events', measure='seconds') %}
 named as (
@@ -28,7 +28,7 @@ moved as (
     greatest(start_time, max(end_time) over (
       {{ in_order }}
       rows between unbounded preceding and 1 preceding
-    )) as start_time
+    )) as start_time{{ origin }}
   from forward
 ),
 {% do rule('once', 'Seconds that the box had already reported', after='forward', measure='seconds') %}
@@ -50,7 +50,7 @@ spells as (
     if(channel is null, end_time, least(end_time, timestampadd(minute, {{ cap_minutes }}, max(spell_start) over (
       {{ in_order }}
       rows unbounded preceding
-    )))) as end_time
+    )))) as end_time{{ origin }}
   from marked
 ),
 {% do rule('capped', 'Past ' ~ cap_minutes ~ ' minutes on one channel', after=last, measure='seconds') %}

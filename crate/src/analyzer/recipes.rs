@@ -86,7 +86,9 @@ impl Analyzer {
         let task = |analyzer: &mut Self| {
             let (rendered, reread) = analyzer.render(name, parameters, job)?;
             let mut view = labelled(&rendered.sql, &rendered.rules)?;
-            if let Some(viewing) = Prepared::viewing(&rendered)? {
+            if rendered.dropped.is_none()
+                && let Some(viewing) = Prepared::viewing(&rendered)?
+            {
                 let earlier = analyzer.catalog.viewing.take().filter(|earlier| earlier.key != viewing.key);
                 earlier.map(|earlier| analyzer.catalog.kept.remove(&earlier.key));
                 analyzer.catalog.viewing = Some(Arc::new(viewing));

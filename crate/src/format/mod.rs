@@ -26,7 +26,7 @@ pub use cells::{Cells, Guess};
 pub use options::{Delimiter, Options};
 pub use recogniser::{Recogniser, Verdict};
 pub use rows::{Parsed, Rejected, Rows, Slot};
-pub use schema::{Known, Schema, Selection};
+pub use schema::{FILE, Known, LINE, Schema, Selection};
 
 use crate::error::Result;
 use crate::input::{Cutter, Document, Head, Lines};

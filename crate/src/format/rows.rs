@@ -1,8 +1,9 @@
 //! Where a parser puts what it finds in a chunk: the wanted columns, the rejects and the counts.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use arrow_array::{ArrayRef, UInt32Array, new_null_array};
+use arrow_array::{ArrayRef, Int64Array, UInt32Array, new_null_array};
 use jiff::tz::TimeZone;
 
 use super::cells::{Cells, Guess, Locale};
@@ -37,6 +38,8 @@ pub struct Rows<'a> {
     room: usize,
     /// An offset in the chunk, and its line.
     counted: (usize, u64),
+    /// Each row's line, if they are wanted.
+    lines: Option<Vec<u64>>,
     parsed: Parsed,
 }
 
@@ -77,6 +80,7 @@ impl<'a> Rows<'a> {
             failure: None,
             room,
             counted: (0, chunk.place.line),
+            lines: selection.line().map(|_| Vec::new()),
             parsed: Parsed::default(),
         }
     }
@@ -149,11 +153,43 @@ impl<'a> Rows<'a> {
         self.contents[slot.0] = Content::Array(column);
     }
 
-    /// Counts records as read, and the rows that they gave.
-    #[inline]
-    pub fn add(&mut self, records: usize, rows: usize) {
-        self.parsed.records += records as u64;
+    /// Counts the record that starts at this byte of the chunk as read, and the rows that it gave. Records,
+    /// read or rejected, must come in order.
+    #[inline(always)]
+    pub fn add(&mut self, start: usize, rows: usize) {
+        self.parsed.records += 1;
         self.parsed.rows += rows;
+        if self.lines.is_some() {
+            self.locate(start, rows);
+        }
+    }
+
+    /// The same for records of one row each, without going through them unless their lines are wanted.
+    #[inline]
+    pub fn add_each(&mut self, starts: impl ExactSizeIterator<Item = usize>) {
+        self.parsed.records += starts.len() as u64;
+        self.parsed.rows += starts.len();
+        if self.lines.is_some() {
+            starts.for_each(|start| self.locate(start, 1));
+        }
+    }
+
+    /// Changes the lines of the rows and then of the rejects so far, for a file that is not made of lines.
+    pub fn renumber(&mut self, number: &mut dyn FnMut(u64) -> u64) {
+        let rejects = self.parsed.rejects.iter_mut().map(|reject| &mut reject.line);
+        self.lines.iter_mut().flatten().chain(rejects).for_each(|line| *line = number(*line));
+    }
+
+    #[cold]
+    fn locate(&mut self, start: usize, rows: usize) {
+        let line = self.line_at(start);
+        self.lines.get_or_insert_default().extend(std::iter::repeat_n(line, rows));
+    }
+
+    fn line_at(&mut self, start: usize) -> u64 {
+        let passed = memchr::memchr_iter(b'\n', &self.chunk.buffer()[self.counted.0..start]).count();
+        self.counted = (start, self.counted.1 + passed as u64);
+        self.counted.1
     }
 
     /// The rows so far.
@@ -170,16 +206,14 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// Rejects the record at these bytes of the chunk. Rejects must come in order.
+    /// Rejects the record at these bytes of the chunk.
     #[cold]
     pub fn reject(&mut self, record: Range<usize>, reason: &str) {
         self.parsed.rejected += 1;
         if self.parsed.rejects.len() < self.room {
-            let bytes = self.chunk.buffer();
-            let lines = memchr::memchr_iter(b'\n', &bytes[self.counted.0..record.start]).count();
-            self.counted = (record.start, self.counted.1 + lines as u64);
+            let line = self.line_at(record.start);
             let text = self.chunk.show(record).trim_end_matches(['\r', '\n']).into();
-            self.parsed.rejects.push(Rejected { line: self.counted.1, reason: reason.into(), text });
+            self.parsed.rejects.push(Rejected { line, reason: reason.into(), text });
         }
     }
 
@@ -214,6 +248,12 @@ impl<'a> Rows<'a> {
     pub fn finish(mut self) -> Result<Parsed> {
         if let Some(failure) = self.failure {
             return Err(failure);
+        }
+        if let Some((slot, lines)) = self.selection.line().zip(self.lines)
+            && let Content::Absent = self.contents[slot]
+        {
+            let lines = Int64Array::from_iter_values(lines.into_iter().map(u64::cast_signed));
+            self.contents[slot] = Content::Array(Arc::new(lines));
         }
         let (rows, schema) = (self.parsed.rows, self.selection.schema.columns());
         let wanted = self.selection.columns.iter().map(|&index| &schema[index]);

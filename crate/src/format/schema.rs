@@ -5,6 +5,10 @@ use hashbrown::HashMap;
 use super::cells::Guess;
 use crate::batch::Type;
 
+/// The hidden columns that say where each row is from, unless its table has columns of these names.
+pub const FILE: &str = "_file";
+pub const LINE: &str = "_line";
+
 #[derive(Clone)]
 pub struct Known {
     pub name: String,
@@ -94,4 +98,12 @@ pub struct Selection {
     pub columns: Vec<usize>,
     /// Whether columns that the schema lacks are looked for too.
     pub learns_names: bool,
+}
+
+impl Selection {
+    /// The place of [`LINE`] among the wanted columns.
+    pub(super) fn line(&self) -> Option<usize> {
+        let is_ours = |&index: &usize| self.schema.columns[index].typing == Typing::Declared(Type::Bigint);
+        self.columns.binary_search(&self.schema.find(LINE).filter(is_ours)?).ok()
+    }
 }

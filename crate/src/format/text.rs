@@ -38,7 +38,7 @@ impl Parser for Text {
         let (slot, buffer) = (rows.typed("line", Type::String), rows.chunk.buffer());
         let mut lines = TextBuilder::over(buffer.clone(), buffer.len() / 64);
         rows.each_line(|rows, line| {
-            rows.add(1, 1);
+            rows.add(line.start, 1);
             if slot.is_some() {
                 // SAFETY: a line of the chunk's text starts and ends beside ASCII.
                 unsafe { lines.push_range(line) };

@@ -10,6 +10,7 @@ use minijinja::{AutoEscape, Environment, ErrorKind, State, UndefinedBehavior, Va
 use super::parameter::{Bounds, KINDS, Parameter};
 use super::{RECIPES, SHARED};
 use crate::error::{Code, Error, Result, suggestion};
+use crate::format::{FILE, LINE};
 use crate::sql::{quote_name, quote_text};
 
 #[derive(Default, Clone)]
@@ -81,9 +82,14 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
 pub fn render(name: &str, given: &[(String, String)], columns: Option<Columns>) -> Result<Rendered> {
     let typed = |key: &str| given.iter().rfind(|(name, _)| name == key).map(|(_, value)| value.clone());
     let table = typed("table").unwrap_or_else(|| "input".into());
+    let is_wanted = |name: &&str| {
+        typed("dropped").is_some() && columns.iter().flat_map(|all| &all.hidden).any(|hidden| hidden == name)
+    };
+    let origin: String = [FILE, LINE].into_iter().filter(is_wanted).flat_map(|name| [", ", name]).collect();
     let sheet = Arc::new(Mutex::new(Sheet { given: given.to_vec(), columns, ..Sheet::default() }));
     let mut environment = TEMPLATES.clone();
     environment.add_global("table", Value::from_safe_string(quote_name(&table)));
+    environment.add_global("origin", Value::from_safe_string(origin));
     add_functions(&mut environment, &sheet);
     let sql = environment.get_template(name).and_then(|template| template.render(()));
     let Sheet { mut rendered, mistake, .. } = std::mem::take(&mut *lock(&sheet));

@@ -12,7 +12,7 @@ use super::pieces::{self, Piece};
 use super::shape::{Shape, VERSION, settle};
 use crate::batch::{Type, Value, compact, plain};
 use crate::error::{Error, Result};
-use crate::format::Options;
+use crate::format::{FILE, LINE, Options};
 use crate::input::Memory;
 use crate::job::{Job, Settings};
 use crate::table::{Files, Reject, ScanRequest, Table};
@@ -69,7 +69,8 @@ fn open(piece: &Piece, shape: &Shape, job: &Arc<Job>) -> Result<Option<Arc<Files
     let mut options = Options::parse(&[cut_options, &shape.options].concat())?;
     let is_cut_csv = piece.offset.is_some() && options.format == Some("csv");
     let is_start = piece.offset.unwrap_or(0) == 0 && piece.lines_before == 0;
-    let is_in_file = |name: &String| name != "_file" && !piece.name.contains(&format!("/{name}="));
+    let is_in_file =
+        |name: &String| ![FILE, LINE].contains(&&**name) && !piece.name.contains(&format!("/{name}="));
     let names: Vec<_> = shape.columns.iter().map(|column| column.name.clone()).filter(is_in_file).collect();
     if is_cut_csv && !is_start {
         (options.header, options.columns) = (Some(false), Some(names.clone()));

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use crate::analyzer::{Analyzer, Request};
 use crate::batch::{Type, Value};
 use crate::error::{Code, Result};
-use crate::format::{Guess, Options};
+use crate::format::{Guess, LINE, Options};
 use crate::job::Job;
 use crate::table::{Files, Reading, ScanRequest, Table};
 
@@ -82,7 +82,9 @@ impl Shape {
         cut_options.extend((!encoding.is_empty() && encoding != "UTF-8").then(|| pair("encoding", encoding)));
 
         let headers = if inspection.header == Some(true) { reading.files } else { 0 };
+        // A split does not know how many lines come before it.
         let has_line_records = !is_wide
+            && !mentions(LINE)
             && match files.format() {
                 "text" | "access" | "hive" => true,
                 "csv" | "jsonl" | "tv" => lines(files, job)? <= reading.records + reading.rejected + headers,

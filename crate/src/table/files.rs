@@ -1,5 +1,6 @@
 //! A table made of a host's files.
 
+use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use hashbrown::HashSet;
@@ -10,12 +11,9 @@ use super::tally::listed;
 use super::{Column, Reject, Scan, ScanRequest, Table};
 use crate::batch::{Field, Type};
 use crate::error::{Code, Error, Result};
-use crate::format::{Format, Known, Options, Recogniser, Schema, Selection};
+use crate::format::{FILE, Format, Known, LINE, Options, Recogniser, Schema, Selection};
 use crate::input::{Item, Source, lock};
 use crate::job::Job;
-
-/// The hidden column that names each row's file.
-pub(super) const FILE: &str = "_file";
 
 pub struct Files {
     pub(super) items: Vec<Item>,
@@ -33,15 +31,15 @@ struct Knowledge {
     /// The columns that a whole scan has borne out.
     verified: HashSet<usize>,
     has_all_names: bool,
-    /// The index of [`FILE`], unless the files have such a column of their own.
-    hidden: Option<usize>,
+    /// The indices of [`FILE`] and [`LINE`], unless the files have such columns of their own.
+    hidden: Range<usize>,
 }
 
 impl Knowledge {
     fn lacks_names_for(&self, columns: &[usize]) -> bool {
-        let visible = self.schema.columns().len() - usize::from(self.hidden.is_some());
+        let visible = self.schema.columns().len() - self.hidden.len();
         !self.has_all_names
-            && columns.iter().filter(|&&column| Some(column) != self.hidden).count() == visible
+            && columns.iter().filter(|column| !self.hidden.contains(column)).count() == visible
     }
 }
 
@@ -64,8 +62,10 @@ impl Files {
             count => Error::input(format!("Nothing could be read: {}.", listed(&unreadable, count))),
         });
         let Sample { format, recogniser, encoding, mut schema, has_all_names } = sample?;
-        let is_free = schema.find(FILE).is_none();
-        let hidden = is_free.then(|| schema.learn(&Known::declared(FILE, Type::String)));
+        let shown = schema.columns().len();
+        schema.learn(&Known::declared(FILE, Type::String));
+        schema.learn(&Known::declared(LINE, Type::Bigint));
+        let hidden = shown..schema.columns().len();
         let knowledge = Mutex::new(Knowledge { schema, verified: HashSet::new(), has_all_names, hidden });
         let files = Self { items, format, recogniser, encoding, knowledge, variants: Mutex::default() };
         files.settle_doubts(job)?;
@@ -118,7 +118,7 @@ impl Table for Files {
         let knowledge = lock(&self.knowledge);
         let column = |(index, known): (usize, &Known)| Column {
             field: Field::new(&known.name, known.ty()),
-            hidden: Some(index) == knowledge.hidden || self.format.hides(&known.name),
+            hidden: knowledge.hidden.contains(&index) || self.format.hides(&known.name),
             doubt: known.doubt(),
         };
         knowledge.schema.columns().iter().enumerate().map(column).collect()

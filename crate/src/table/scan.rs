@@ -9,10 +9,10 @@ use std::sync::{Arc, Mutex, OnceLock};
 use hashbrown::HashMap;
 
 use super::feed::{Feed, Piece, Place};
-use super::files::{FILE, Files};
+use super::files::Files;
 use super::{Morsel, Reader, Reading, Reject, Scan, Table, hive, sample, tally};
 use crate::error::{Code, Error, Result};
-use crate::format::{Known, Layout, Parser, Rejected, Rows, Selection};
+use crate::format::{FILE, Known, LINE, Layout, Parser, Rejected, Rows, Selection};
 use crate::input::{Item, Pass, in_file, limits, lock};
 use crate::job::Job;
 
@@ -94,7 +94,7 @@ impl<'a> FileScan<'a> {
         }
         let schema = &self.selection.schema;
         let new = all.keys().filter(|name| schema.find(name).is_none()).count();
-        limits::check_columns(schema.columns().len() - 1 + new)
+        limits::check_columns((schema.columns().len() + new).saturating_sub([FILE, LINE].len()))
     }
 
     /// Tells the table what was learnt. It waits until the readers are gone, so that new columns come in

@@ -119,6 +119,31 @@ fn clean_keeps_text_as_it_is_and_rows_in_order() {
 }
 
 #[test]
+fn dropped_rows_come_with_their_file_and_line() {
+    let record = |start, end, channel| {
+        let viewing = format!("<A s='10:{start}:00' e='10:{end}:00' sn='{channel}'/>");
+        format!("<GHApp><WIC stbNum='1' date='2012-09-17'>{viewing}</WIC></GHApp>\n")
+    };
+    let tv = [record(10, 20, "a"), record(20, 30, ""), record(12, 15, "b"), record(20, 25, "a")].concat();
+    for (recipe, content, parameters, line) in [
+        ("access-clean", LOG, "dropped=succeeded", 3),
+        ("access-clean", LOG, "dropped=addressed", 4),
+        ("clean", "a,b\n1,2\n3,\n1,2\n", "dropped=filled", 3),
+        ("clean", "a,b\n1,2\n3,\n1,2\n", "dropped=unrepeated distinct=true", 4),
+        ("url-log", "a|1|2|x\nb|1|2|y\n", "dropped=matched match=x", 2),
+        ("tv-top", &tv, "dropped=named", 2),
+        ("tv-top", &tv, "dropped=once", 3),
+        ("tv-top", &tv, "dropped=capped cap_minutes=5", 4),
+    ] {
+        let options: Vec<_> = parameters.split(' ').flat_map(|parameter| ["-p", parameter]).collect();
+        let rows =
+            Sandbox::with(&[("data", content)]).rows(&[&["run", recipe, "data"], &options[..]].concat());
+        let origins = rows.as_array().unwrap().iter().map(|row| json!([row["_file"], row["_line"]]));
+        assert_eq!(origins.collect::<Value>(), json!([["data", line]]), "{recipe} {parameters}");
+    }
+}
+
+#[test]
 fn words_are_split_in_three_ways() {
     let text = "Don't,stop\tdon't\n\n北京大学 stop,2\n";
     assert_eq!(run("word-count", text, &["-p", "n=3"]), json!([["don't", 2], ["stop", 2], ["2", 1]]));

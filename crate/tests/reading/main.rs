@@ -4,6 +4,7 @@ mod containers;
 mod delimited;
 mod encodings;
 mod limits;
+mod lines;
 mod outcome;
 mod properties;
 mod structured;

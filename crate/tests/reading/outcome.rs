@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use dropreduce::batch::Value;
 use dropreduce::error::{Code, Result};
-use dropreduce::format::Options;
+use dropreduce::format::{LINE, Options};
 use dropreduce::input::{Memory, Source};
 use dropreduce::job::{Job, Settings};
 use dropreduce::table::{Files, Morsel, Reject, ScanRequest, Table};
@@ -15,6 +15,8 @@ pub struct Outcome {
     /// Each as `name TYPE`.
     pub columns: Vec<String>,
     pub rows: Vec<Vec<String>>,
+    /// Each row's `_line`.
+    pub lines: Vec<String>,
     pub records: u64,
     pub rejects: Vec<Reject>,
     pub notes: Vec<String>,
@@ -64,8 +66,12 @@ pub fn read_both_ways(
 }
 
 fn scan_once(table: &dyn Table, job: &Arc<Job>, threads: usize) -> Result<Outcome> {
-    let (indices, columns): (Vec<_>, Vec<_>) =
-        table.columns().into_iter().enumerate().filter(|(_, column)| !column.hidden).unzip();
+    let (indices, mut columns): (Vec<_>, Vec<_>) = table
+        .columns()
+        .into_iter()
+        .enumerate()
+        .filter(|(_, column)| !column.hidden || column.field.name == LINE)
+        .unzip();
     let scan = table.scan(ScanRequest { columns: indices, in_order: false }, job)?;
     let drain = || {
         let mut reader = scan.reader();
@@ -81,7 +87,7 @@ fn scan_once(table: &dyn Table, job: &Arc<Job>, threads: usize) -> Result<Outcom
     let mut morsels: Vec<_> = shares?.into_iter().flatten().collect();
     let reading = scan.finish()?;
     morsels.sort_by_key(|morsel| morsel.position);
-    let mut rows = Vec::new();
+    let mut rows = Vec::<Vec<_>>::new();
     for Morsel { batch, .. } in morsels {
         for column in &batch.columns {
             column.to_data().validate_full().unwrap();
@@ -91,6 +97,11 @@ fn scan_once(table: &dyn Table, job: &Arc<Job>, threads: usize) -> Result<Outcom
             (0..batch.rows)
                 .map(|row| batch.columns.iter().map(|column| show(Value::at(column, row))).collect()),
         );
+    }
+    let mut lines = Vec::new();
+    if let Some(line) = columns.iter().position(|column| column.hidden) {
+        columns.remove(line);
+        lines.extend(rows.iter_mut().map(|row| row.remove(line)));
     }
     let mut rejects = Vec::new();
     table.rejects(job, &mut |reject| {
@@ -103,6 +114,7 @@ fn scan_once(table: &dyn Table, job: &Arc<Job>, threads: usize) -> Result<Outcom
         format: table.format().into(),
         columns: columns.iter().map(|column| format!("{} {}", column.field.name, column.field.ty)).collect(),
         rows,
+        lines,
         records: reading.records,
         rejects,
         notes: reading.notes,

@@ -174,7 +174,7 @@ impl Parser for LogParser {
                 for (_, _, origin, builder) in &mut columns {
                     builder.push(*origin, values[origin.slot()], text, *is_located, &mut self.agents);
                 }
-                return rows.add(1, 1);
+                return rows.add(line.start, 1);
             }
             rows.reject(line, &first_mismatch.map(|mismatch| mismatch.reason()).unwrap_or_default());
         });

@@ -94,7 +94,7 @@ impl Decoder {
                         column.map_err(|why| Error::input(format!("its column {} {why}.", field.name())))?,
                     );
                 }
-                rows.add(batch.num_rows(), batch.num_rows());
+                rows.add_each(std::iter::repeat_n(0, batch.num_rows()));
             }
             _ => return Err(Error::input("it is damaged: its messages are out of order.")),
         }

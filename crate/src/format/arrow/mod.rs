@@ -8,7 +8,6 @@ mod frame;
 use std::sync::Arc;
 
 use arrow_buffer::Buffer;
-use arrow_ipc::MessageHeader;
 use arrow_ipc::convert::try_fb_to_schema;
 
 use super::{Columns, Format, Layout, Options, Parser, Rows};
@@ -75,9 +74,13 @@ impl Layout for Messages {
     }
 }
 
-/// The messages so far that later batches depend on: the schema and the dictionaries.
+/// What later batches depend on.
 #[derive(Default)]
-struct Preamble(Vec<u8>);
+struct Preamble {
+    rows: u64,
+    /// The schema and the dictionaries.
+    messages: Vec<u8>,
+}
 
 impl Cutter for Preamble {
     fn cut(&mut self, bytes: &[u8]) -> usize {
@@ -85,8 +88,9 @@ impl Cutter for Preamble {
         loop {
             match frame(&bytes[at..]) {
                 Frame::Message(message, _, end) => {
-                    if message.header_type() != MessageHeader::RecordBatch {
-                        self.0.extend_from_slice(&bytes[at..at + end]);
+                    match message.header_as_record_batch() {
+                        Some(batch) => self.rows = self.rows.wrapping_add_signed(batch.length()),
+                        None => self.messages.extend_from_slice(&bytes[at..at + end]),
                     }
                     at += end;
                 }
@@ -99,7 +103,7 @@ impl Cutter for Preamble {
     }
 
     fn context(&self) -> Vec<u8> {
-        self.0.clone()
+        [&self.rows.to_le_bytes()[..], &self.messages].concat()
     }
 }
 
@@ -107,7 +111,8 @@ impl Parser for Arc<Messages> {
     fn parse(&mut self, rows: &mut Rows) -> Result<()> {
         let chunk = rows.chunk;
         let mut decoder = Decoder::default();
-        decoder.read(&Buffer::from_slice_ref(&chunk.place.context), rows)?;
+        let (before, messages) = chunk.place.context.split_first_chunk().unwrap_or((&[0; 8], &[]));
+        decoder.read(&Buffer::from_slice_ref(messages), rows)?;
         let rest = decoder.read(chunk.buffer(), rows)?;
         let is_whole = match rest.strip_prefix(&END) {
             Some(footer) if self.has_footer => footer.ends_with(b"ARROW1"),
@@ -117,6 +122,11 @@ impl Parser for Arc<Messages> {
         if !is_whole {
             return Err(Error::input("it is cut short or damaged."));
         }
+        let mut row = u64::from_le_bytes(*before);
+        rows.renumber(&mut |_| {
+            row = row.wrapping_add(1);
+            row
+        });
         decoder.finish(rows)
     }
 }

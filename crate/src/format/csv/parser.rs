@@ -115,7 +115,7 @@ impl CsvParser {
                 }
             }
         }
-        rows.add(count, count);
+        rows.add_each((0..count).map(|record| starts[record * width] as usize));
     }
 
     /// Reads, skips or rejects the record at `start`, and gives the start of the next.
@@ -157,7 +157,7 @@ impl CsvParser {
             if fields.len() < width {
                 rows.note("Short rows padded with NULL");
             }
-            rows.add(1, 1);
+            rows.add(start, 1);
         }
         split.next
     }

@@ -161,7 +161,7 @@ impl Parser for Arc<Table> {
             if is_short {
                 rows.note("Short rows padded with NULL");
             }
-            rows.add(1, 1);
+            rows.add(line.start, 1);
         });
 
         for (column, field) in columns.into_iter().zip(fields) {

@@ -35,7 +35,7 @@ impl<'a> Objects<'a> {
             scanner.eat(b',');
         }
         let reason = match (outcome, scanner.peek()) {
-            (Ok(()), None) => return self.add_row(rows),
+            (Ok(()), None) => return self.add_row(rows, record.start),
             (Err(Fault::TooDeep), _) => format!("It is nested past the limit of {} levels.", limits::NESTING),
             (Err(Fault::TooWide), _) => limits::too_many_fields(),
             (_, None) => "It is cut short.".into(),
@@ -79,7 +79,7 @@ impl<'a> Objects<'a> {
         start..self.names.len()
     }
 
-    fn add_row(&mut self, rows: &mut Rows<'a>) {
+    fn add_row(&mut self, rows: &mut Rows<'a>, start: usize) {
         for (name, value) in &self.fields {
             let name = match name {
                 Name::Plain(name) => name,
@@ -91,7 +91,7 @@ impl<'a> Objects<'a> {
                 None => {}
             }
         }
-        rows.add(1, 1);
+        rows.add(start, 1);
     }
 }
 

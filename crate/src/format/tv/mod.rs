@@ -91,7 +91,7 @@ impl Parser for TvParser {
             (self.usual, self.stations) = (Some(Usual::default()), Stations::default());
         }
         let (chunk, text) = (rows.chunk, rows.chunk.text());
-        let (mut at, mut records) = (0, 0);
+        let mut at = 0;
         while let Some(byte) = text.as_bytes().get(at) {
             if byte.is_ascii_whitespace() {
                 at += 1;
@@ -103,13 +103,13 @@ impl Parser for TvParser {
                 .as_mut()
                 .and_then(|usual| usual.read(text, at, &mut self.stations, &mut self.reports));
             if let Some(end) = end.filter(|&end| !chunk.is_damaged(&(at..end))) {
-                (at, records) = (end, records + 1);
+                rows.add(at, self.reports.counts().1 - before.1);
+                at = end;
             } else {
                 self.reports.truncate(before);
                 at = self.read_unusual(rows, at);
             }
         }
-        rows.add(records, self.reports.counts().1);
         self.reports.drain_into(rows, &self.stations);
         Ok(())
     }
@@ -138,7 +138,7 @@ impl TvParser {
             self.reports.truncate(before);
             rows.reject(range.clone(), &fault);
         } else {
-            rows.add(1, 0);
+            rows.add(start, self.reports.counts().1 - before.1);
         }
         range.end
     }

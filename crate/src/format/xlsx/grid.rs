@@ -72,6 +72,14 @@ impl Grid {
         &self.text[..self.rows.iter().find(|(_, fields)| *fields > 0).map_or(0, |(end, _)| *end)]
     }
 
+    /// The lines of the CSV that go on with a row, because a cell holds a line break.
+    pub fn inner_lines(&self) -> Vec<u64> {
+        let breaks = memchr::memchr_iter(b'\n', self.text.as_bytes()).enumerate();
+        breaks
+            .map(|(count, at)| (self.rows.partition_point(|(end, _)| *end <= at) + count + 2) as u64)
+            .collect()
+    }
+
     /// Blank rows stay, so that lines are numbered like rows.
     pub fn into_csv(self) -> Result<String> {
         let padding = |fields: usize| if fields == 0 { 0 } else { self.width - fields };

@@ -9,7 +9,7 @@ use calamine::{Reader, SheetType, SheetVisible};
 
 use super::cells::Mark;
 use super::csv::Csv;
-use super::{Columns, Delimiter, Format, Layout, Options, Parser};
+use super::{Columns, Delimiter, Format, Layout, Options, Parser, Rows};
 use crate::error::{Error, Result, suggestion};
 use crate::input::{Cutter, Document, Head, limits};
 use grid::Grid;
@@ -39,13 +39,14 @@ impl Format for Xlsx {
         let name = document.entry.name.clone();
         let (grid, read, unread) = read(document.read_whole()?, options.sheet.as_deref())
             .map_err(|error| Error::new(error.code, format!("Cannot read {name}: {error}")))?;
+        let inner_lines = grid.inner_lines();
         document.replace(grid.into_csv()?);
         let options = Options {
             delimiter: Some(Delimiter::Character(',')),
             decimal: Some(Mark::Point),
             ..options.clone()
         };
-        Ok(Arc::new(Sheet { csv: Csv.layout(document, &options)?, read, unread }))
+        Ok(Arc::new(Sheet { csv: Csv.layout(document, &options)?, inner_lines, read, unread }))
     }
 }
 
@@ -115,6 +116,7 @@ fn too_large() -> Error {
 
 struct Sheet {
     csv: Arc<dyn Layout>,
+    inner_lines: Vec<u64>,
     read: Vec<String>,
     unread: Vec<String>,
 }
@@ -136,6 +138,21 @@ impl Layout for Sheet {
     }
 
     fn parser(self: Arc<Self>) -> Box<dyn Parser> {
-        self.csv.clone().parser()
+        Box::new(SheetParser { csv: self.csv.clone().parser(), sheet: self })
+    }
+}
+
+struct SheetParser {
+    csv: Box<dyn Parser>,
+    sheet: Arc<Sheet>,
+}
+
+impl Parser for SheetParser {
+    fn parse(&mut self, rows: &mut Rows) -> Result<()> {
+        self.csv.parse(rows)?;
+        rows.renumber(&mut |line| {
+            line - self.sheet.inner_lines.partition_point(|&inner| inner <= line) as u64
+        });
+        Ok(())
     }
 }

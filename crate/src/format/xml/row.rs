@@ -143,7 +143,7 @@ pub fn parse(outline: &Outline, rows: &mut Rows) -> Result<()> {
                                 cells.push(value.trim_ascii());
                             }
                         }
-                        rows.add(1, 1);
+                        rows.add(range.start, 1);
                     }
                     Err(reason) => rows.reject(range, &reason),
                 }
