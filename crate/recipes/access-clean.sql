@@ -2,12 +2,12 @@
 {% do read(format='access') %}
 {% set max_status = integer('max_status', 'Drop requests with a higher status.', default=399, min=0) %}
 with requests as (
-  select ip, time, url as request_url, status, bytes as body_bytes, referer as referer_url, user_agent,
+  select {{ origin }}ip, time, url as request_url, status, bytes as body_bytes, referer as referer_url, user_agent,
     province, latitude, longitude, age,
 {% if has_column('_located') %}
-    _located as located{{ origin }}
+    _located as located
 {% else %}
-    coalesce(province <> '', false) or coalesce(latitude, longitude, age) is not null as located{{ origin }}
+    coalesce(province <> '', false) or coalesce(latitude, longitude, age) is not null as located
 {% endif %}
   from {{ table }}
 ),

@@ -2,7 +2,7 @@
 {% do read(format='text') %}
 {% set match = pattern('match', 'Keep only URLs in which this regular expression is found, in any letter case.') %}
 with lines as (
-  select line{{ origin }} from {{ table }}
+  select {{ origin }}line from {{ table }}
   where (
     select if(count_if(contains(line, '|')) > 0, true, raise_error(concat(
       'The lines are not account|numeric IP|Unix seconds|URL. One of them is: ', substr(max(line), 1, 200))))
@@ -14,11 +14,11 @@ filled as (
   select * from lines where trim(both ' \t' from line) <> ''
 ),
 fields as (
-  select trim(both ' \t' from split_part(line, '|', 1)) as account,
+  select {{ origin }}trim(both ' \t' from split_part(line, '|', 1)) as account,
     try_cast(split_part(line, '|', 2) as double) as address,
     try_cast(split_part(line, '|', 3) as double) as seconds,
     -- The URL is all that follows the third bar, since it may hold more.
-    trim(both ' \t' from substr(line, length(substring_index(line, '|', 3)) + 2)) as url{{ origin }}
+    trim(both ' \t' from substr(line, length(substring_index(line, '|', 3)) + 2)) as url
   from filled
 ),
 {% if match %}

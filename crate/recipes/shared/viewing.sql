@@ -7,7 +7,7 @@
 {% set gap_seconds = integer('gap_seconds', 'Rows at most this far apart follow one another, as one spell or as a switch.', default=60, min=0) %}
 {% set in_order = 'partition by box order by start_time, end_time, channel, programme, date'|safe %}
 with events as (
-  select *{{ origin }} from {{ table }}
+  select {{ origin }}* from {{ table }}
 ),
 {% do rule('named', 'Neither a channel nor a programme', after='events', measure='seconds') %}
 named as (
@@ -24,11 +24,11 @@ forward as (
   select * from long_enough where not (seconds > 43200 and to_date(start_time) < to_date(end_time))
 ),
 moved as (
-  select box, date, channel, programme, end_time,
+  select {{ origin }}box, date, channel, programme, end_time,
     greatest(start_time, max(end_time) over (
       {{ in_order }}
       rows between unbounded preceding and 1 preceding
-    )) as start_time{{ origin }}
+    )) as start_time
   from forward
 ),
 {% do rule('once', 'Seconds that the box had already reported', after='forward', measure='seconds') %}
@@ -46,11 +46,11 @@ marked as (
   from {{ last }}
 ),
 spells as (
-  select box, date, channel, programme, start_time,
+  select {{ origin }}box, date, channel, programme, start_time,
     if(channel is null, end_time, least(end_time, timestampadd(minute, {{ cap_minutes }}, max(spell_start) over (
       {{ in_order }}
       rows unbounded preceding
-    )))) as end_time{{ origin }}
+    )))) as end_time
   from marked
 ),
 {% do rule('capped', 'Past ' ~ cap_minutes ~ ' minutes on one channel', after=last, measure='seconds') %}

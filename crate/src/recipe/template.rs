@@ -85,7 +85,7 @@ pub fn render(name: &str, given: &[(String, String)], columns: Option<Columns>) 
     let is_wanted = |name: &&str| {
         typed("dropped").is_some() && columns.iter().flat_map(|all| &all.hidden).any(|hidden| hidden == name)
     };
-    let origin: String = [FILE, LINE].into_iter().filter(is_wanted).flat_map(|name| [", ", name]).collect();
+    let origin: String = [FILE, LINE].into_iter().filter(is_wanted).flat_map(|name| [name, ", "]).collect();
     let sheet = Arc::new(Mutex::new(Sheet { given: given.to_vec(), columns, ..Sheet::default() }));
     let mut environment = TEMPLATES.clone();
     environment.add_global("table", Value::from_safe_string(quote_name(&table)));
