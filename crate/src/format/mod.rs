@@ -9,6 +9,7 @@ mod csv;
 mod hive;
 mod json;
 mod keys;
+mod markup;
 mod options;
 mod recogniser;
 mod rows;

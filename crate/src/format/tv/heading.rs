@@ -1,15 +1,14 @@
-//! Matches the start of a record, up to the end of its `WIC` tag, against starts that quick-xml has read.
+//! Matches the start of a record, up to the end of its `WIC` tag, against starts that the scanner has read.
 //! Any order of attributes, quotes and spacing is as quick as the usual one.
 
 use std::ops::Range;
 
-use quick_xml::Reader;
-use quick_xml::events::Event;
 use wide::u8x16;
 
 use super::record::Heading;
 use super::reports::Report;
 use crate::format::cells::date::iso_date;
+use crate::format::markup::{Kind, Token};
 use crate::format::simd::lanes;
 
 const LONGEST: usize = 256;
@@ -77,13 +76,13 @@ impl Headings {
 impl Stencil {
     fn of(text: &str) -> Option<Self> {
         let inner = text.strip_prefix("<GHApp>")?.trim_ascii_start();
-        let mut reader = Reader::from_str(inner);
-        let Ok(Event::Start(tag)) = reader.read_event() else { return None };
-        if !inner.starts_with("<WIC") || tag.name().into_inner() != "WIC" || tag.contains(['<', '&']) {
+        let tag = Token::at(text.as_bytes(), text.len() - inner.len())?;
+        let length = tag.range.end;
+        if tag.kind != Kind::Start || !tag.opens(text.as_bytes(), "WIC") || text[..length].contains('&') {
             return None;
         }
-        let heading = Heading::read(&tag).ok().filter(|heading| heading.written_date.len() == 10)?;
-        let length = text.len() - inner.len() + reader.buffer_position() as usize;
+        let heading =
+            Heading::read(&text[tag.attributes()]).ok().filter(|heading| heading.written_date.len() == 10)?;
         let place =
             |value: &str| super::place(text, value).map(|start| start as u32..(start + value.len()) as u32);
         let (viewer, card) = (place(&heading.viewer)?, heading.card.as_deref().map_or(Some(0..0), place)?);

@@ -1,15 +1,14 @@
-//! Looks an `A` element up, with its two times blanked, among those that quick-xml has read. One lookup
+//! Looks an `A` element up, with its two times blanked, among those that the scanner has read. One lookup
 //! both proves it well-formed and decodes five of its attributes.
 
 use hashbrown::HashTable;
-use quick_xml::Reader;
-use quick_xml::events::Event;
 use wide::u8x16;
 
 use super::record::Viewing;
 use super::stations::Stations;
 use crate::batch::hash;
 use crate::format::cells::date::iso_time;
+use crate::format::markup::Token;
 use crate::format::simd::{Positions, lanes};
 
 /// The longest element, in blocks of 16 bytes.
@@ -122,15 +121,11 @@ impl Memo {
         times(text, places)
     }
 
-    /// Has quick-xml read the tag, and remembers it if what was blanked is just `s` and `e`.
+    /// Has the scanner read the tag, and remembers it if what was blanked is just `s` and `e`.
     #[inline(never)]
     fn learn(&mut self, tag: &str, hash: u32, stations: &mut Stations) -> Option<(u32, bool)> {
-        let Ok(Event::Empty(element) | Event::Start(element)) = Reader::from_str(tag).read_event() else {
-            return None;
-        };
-        let viewing = Viewing::read(&element)
-            .ok()
-            .filter(|_| element.name().into_inner() == "A" && !element.contains('<'))?;
+        let token = Token::at(tag.as_bytes(), 0).filter(|token| token.opens(tag.as_bytes(), "A"))?;
+        let viewing = Viewing::read(&tag[token.attributes()]).ok()?;
         let [start, end] =
             viewing.times.each_ref().map(|time| super::place(tag, time).filter(|_| time.len() == 8));
         let (start, end) = (start? as u16, end? as u16);

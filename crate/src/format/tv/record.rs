@@ -1,16 +1,14 @@
-//! The meaning of a TV record, as quick-xml reads it.
+//! The meaning of a TV record.
 
 use std::borrow::Cow;
 
 use percent_encoding::percent_decode_str;
-use quick_xml::Reader;
-use quick_xml::events::{BytesStart, Event};
 
 use super::reports::{Report, Reports};
 use super::stations::Stations;
 use crate::batch::MICROS_PER_SECOND;
 use crate::format::cells::date;
-use crate::format::xml::attributes;
+use crate::format::markup::{Kind, attributes, tokens};
 
 /// Why a record is rejected.
 pub type Fault = String;
@@ -22,40 +20,39 @@ pub fn read(record: &str, stations: &mut Stations, reports: &mut Reports) -> Res
     if !record.ends_with(super::END) {
         return Err(CUT_SHORT.into());
     }
-    let (mut reader, mut depth, mut report) = (Reader::from_str(record), 0, None);
-    loop {
-        let event = reader.read_event().map_err(|error| format!("It is not well-formed XML: {error}."))?;
-        if let Event::Start(tag) | Event::Empty(tag) = &event {
-            match (depth, tag.name().into_inner()) {
-                (1, "WIC") => report = Some(Heading::read(tag)?.report(reports)),
-                (2, "A") if report.is_some() => {
-                    let viewing = Viewing::read(tag)?;
-                    reports.add_row(stations.add(&viewing), viewing.start, viewing.end);
-                }
-                (_, "A") => return Err("It has an A element that is not directly within WIC.".into()),
-                _ => {}
+    let (mut open, mut report) = (Vec::new(), None);
+    for token in tokens(record.as_bytes()) {
+        let name = &record[token.name.clone()];
+        match (token.kind, open.len(), name) {
+            (Kind::Start | Kind::Empty, 1, "WIC") => {
+                report = Some(Heading::read(&record[token.attributes()])?.report(reports));
             }
-        }
-        match event {
-            Event::Start(_) => depth += 1,
-            Event::End(_) => depth -= 1,
-            Event::Eof if depth == 0 => return Ok(()),
-            Event::Eof => return Err(CUT_SHORT.into()),
+            (Kind::Start | Kind::Empty, 2, "A") if report.is_some() => {
+                let viewing = Viewing::read(&record[token.attributes()])?;
+                reports.add_row(stations.add(&viewing), viewing.start, viewing.end);
+            }
+            (Kind::Start | Kind::Empty, _, "A") => {
+                return Err("It has an A element that is not directly within WIC.".into());
+            }
+            (Kind::End, ..) if open.pop() == Some(name) => {}
+            (Kind::End | Kind::Broken | Kind::Unfinished, ..) => {
+                let written: String = record[token.range].chars().take(40).collect();
+                return Err(format!("It is not well-formed XML: it goes wrong at {written}"));
+            }
             _ => {}
         }
-        if let Some(report) = report.take_if(|_| depth <= 1) {
+        open.extend((token.kind == Kind::Start).then_some(name));
+        if let Some(report) = report.take_if(|_| open.len() <= 1) {
             reports.add(report);
         }
     }
+    if open.is_empty() { Ok(()) } else { Err(CUT_SHORT.into()) }
 }
 
-/// The values of the named attributes.
-fn values<'a, const N: usize>(
-    tag: &'a BytesStart,
-    names: [&str; N],
-) -> Result<[Option<Cow<'a, str>>; N], Fault> {
+/// The values of the named attributes, in the text after a tag's name.
+fn values<'a, const N: usize>(tag: &'a str, names: [&str; N]) -> Result<[Option<Cow<'a, str>>; N], Fault> {
     let mut values = [const { None }; N];
-    for attribute in attributes(tag.attributes_raw()) {
+    for attribute in attributes(tag) {
         let (name, value) = attribute?;
         if let Some(index) = names.iter().position(|known| *known == name)
             && values[index].replace(value).is_some()
@@ -75,7 +72,7 @@ pub struct Heading<'a> {
 }
 
 impl<'a> Heading<'a> {
-    pub fn read(tag: &'a BytesStart) -> Result<Self, Fault> {
+    pub fn read(tag: &'a str) -> Result<Self, Fault> {
         let [viewer, card, written_date] = values(tag, ["stbNum", "cardNum", "date"])?;
         let viewer = viewer.filter(|viewer| !viewer.trim().is_empty()).ok_or("It has no stbNum.")?;
         let written_date = written_date.ok_or("It has no date.")?;
@@ -106,7 +103,7 @@ pub struct Viewing<'a> {
 }
 
 impl<'a> Viewing<'a> {
-    pub fn read(tag: &'a BytesStart) -> Result<Self, Fault> {
+    pub fn read(tag: &'a str) -> Result<Self, Fault> {
         let [s, e, channel, programme, n, t, pi] = values(tag, ["s", "e", "sn", "p", "n", "t", "pi"])?;
         let (s, e) = s.zip(e).ok_or("An A element lacks s or e.")?;
         let time = |text: &str| {

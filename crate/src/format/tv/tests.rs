@@ -1,4 +1,4 @@
-//! Holds the quick way equal to quick-xml.
+//! Holds the quick way equal to the slow one.
 
 use std::sync::Arc;
 
@@ -97,7 +97,7 @@ proptest! {
 
     /// The sound copy comes first, so that the damaged one meets stencils and a memo that nearly match.
     #[test]
-    fn the_quick_way_equals_quick_xml_at_any_chunk_size(
+    fn the_quick_way_equals_the_slow_one_at_any_chunk_size(
         text in log(),
         edits in vec((any::<Index>(), select(&b"<>/'\"&: =09AIesx]\n\xff"[..]), 0..3), 0..12),
         chunk_size in 1..2000_usize,

@@ -1,26 +1,20 @@
 //! Any XML file of repeated elements, such as a Stack Exchange dump or an Apple Health export.
 
 mod row;
-mod tokens;
 mod walk;
 
 use std::cmp::Reverse;
 use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
-pub(super) use tokens::attributes;
-use tokens::{Kind, Token};
 use walk::{Step, Walk};
 
+use super::markup::{Kind, Token, tokens};
 use super::{Columns, Format, Layout, Options, Parser, Rows};
 use crate::error::{Error, Result};
 use crate::input::{Cutter, Document, Head, in_file};
 
 pub struct Xml;
-
-fn tokens(text: &[u8]) -> impl Iterator<Item = Token> {
-    std::iter::successors(Token::at(text, 0), |token| Token::at(text, token.range.end))
-}
 
 impl Format for Xml {
     fn name(&self) -> &'static str {

@@ -7,11 +7,11 @@ use hashbrown::HashSet;
 use quick_xml::escape::unescape;
 
 use super::Outline;
-use super::tokens::{Kind, Token, attributes};
 use super::walk::{Step, Walk};
 use crate::error::{Error, Result};
 use crate::format::Rows;
 use crate::format::keys::Keys;
+use crate::format::markup::{Kind, Token, attributes};
 use crate::input::limits;
 
 /// The fields of one element, each with a name in `names`.

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::Outline;
-use super::tokens::{Kind, Token, ends_name};
+use crate::format::markup::{Kind, Token, ends_name, tokens};
 use crate::input::limits;
 
 pub enum Step {
@@ -45,8 +45,7 @@ pub struct Walk<'a> {
 impl<'a> Walk<'a> {
     /// `context` is the start tags that are open before `text`.
     pub fn new(outline: &'a Outline, context: &'a [u8], text: &'a [u8]) -> Self {
-        let tags = std::iter::successors(Token::at(context, 0), |tag| Token::at(context, tag.range.end));
-        let ancestors = tags.map(|tag| (&context[tag.name], &context[tag.range])).collect();
+        let ancestors = tokens(context).map(|tag| (&context[tag.name], &context[tag.range])).collect();
         Self { outline, text, at: 0, may_go_on: false, ancestors, row: Vec::new(), open: Vec::new() }
     }
 
