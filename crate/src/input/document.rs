@@ -218,9 +218,14 @@ impl Document {
         let first = from + Encoding::ascii_valid_up_to(&bytes[from..]);
         let word = first
             - bytes[..first].iter().rev().take(32).take_while(|byte| byte.is_ascii_alphabetic()).count();
-        self.read_to(word + encoding::WINDOW)?;
-        let window = &self.block.bytes[word..self.block.filled.min(word + encoding::WINDOW)];
-        self.decode_from(first, encoding::guess(window));
+        for (length, is_last) in encoding::WINDOWS.into_iter().zip([false, true]) {
+            self.read_to(word + length)?;
+            let window = &self.block.bytes[word..self.block.filled.min(word + length)];
+            if let Some(encoding) = encoding::guess(window, !is_last && window.len() == length) {
+                self.decode_from(first, encoding);
+                break;
+            }
+        }
         Ok(())
     }
 

@@ -8,33 +8,65 @@ use encoding_rs::{DecoderResult, Encoding, UTF_8};
 use super::Stream;
 use super::pass::ReadWith;
 
-/// The bytes, from a file's first non-ASCII word on, that [`guess`] wants to see.
-pub const WINDOW: usize = 32 << 10;
+/// The bytes, from a file's first non-ASCII word on, that [`guess`] is shown: first a few, and then more.
+pub const WINDOWS: [usize; 2] = [32 << 10, 1 << 20];
 
 /// Of those, the bytes of lines with non-ASCII text that it uses.
 const SAMPLE: usize = 4 << 10;
 
+/// The lines that the library is asked about one by one.
+const WITNESSES: usize = 16;
+
 /// Stands for bytes that do not decode. It is never part of UTF-8, so its record is rejected.
 const UNDECODABLE: u8 = 0xff;
 
-pub fn guess(window: &[u8]) -> &'static Encoding {
-    let (mut sample, mut balance) = (Vec::new(), 0);
-    for line in window.split_inclusive(|byte| matches!(byte, b'\n' | b'\r')).filter(|line| !line.is_ascii()) {
-        // The window may end within a character.
-        let is_utf8 = str::from_utf8(line)
-            .map_or_else(|error| error.error_len().is_none() && window.len() >= WINDOW, |_| true);
-        balance += if is_utf8 { 1 } else { -1 };
-        sample.extend_from_slice(line);
-        if sample.len() >= SAMPLE {
-            break;
-        }
-    }
-    // The library rules UTF-8 out at one bad byte, so one damaged line would garble all the others.
-    if balance > 0 { UTF_8 } else { of_names(&sample) }
+/// The library's guess, unless it needs more text and `may_ask_more`.
+///
+/// The library rules a multi-byte encoding out at one bad byte, so one damaged line would garble the rest.
+/// It is therefore first asked about single lines, and the few that its commonest such answer cannot decode
+/// are left out of the question.
+pub fn guess(window: &[u8], may_ask_more: bool) -> Option<&'static Encoding> {
+    let lines = sample(window);
+    let answers: Vec<_> = lines.iter().take(WITNESSES).map(|line| ask(line)).collect();
+    let votes =
+        |answer: &Encoding| (answers.iter().filter(|other| **other == answer).count(), answer == UTF_8);
+    let commonest =
+        answers.iter().filter(|answer| !answer.is_single_byte()).max_by_key(|answer| votes(answer));
+    let decodes = |line: &&[u8]| {
+        commonest.is_none_or(|encoding| {
+            encoding.decode_without_bom_handling_and_without_replacement(line).is_some()
+        })
+    };
+    let sound: Vec<_> = lines.iter().copied().filter(decodes).collect();
+    // Text is seldom UTF-8 by chance, so for that a tie is enough.
+    let are_most = 2 * sound.len() + usize::from(commonest == Some(&UTF_8)) > lines.len();
+    let text = if are_most { sound } else { lines }.concat();
+    let (encoding, is_little) = (ask(&text), answers.len() < WITNESSES && text.len() < SAMPLE / 2);
+    (encoding == UTF_8 || !is_little || !may_ask_more).then_some(encoding)
 }
 
-/// The encoding of a short text, such as the names in an archive.
-pub fn of_names(text: &[u8]) -> &'static Encoding {
+/// The first lines with non-ASCII text. A long line counts as several, so that damage stays a small part.
+fn sample(window: &[u8]) -> Vec<&[u8]> {
+    let (mut length, mut total) = (0, 0);
+    let lines = window.split_inclusive(|&byte| {
+        // No encoding has a byte below the digits within a character.
+        let is_end = matches!(byte, b'\n' | b'\r') || length >= 256 && byte < b'0';
+        length = if is_end { 0 } else { length + 1 };
+        is_end
+    });
+    let fits = |line: &&[u8]| {
+        total += line.len();
+        total - line.len() < SAMPLE
+    };
+    lines.filter(|line| !line.is_ascii()).take_while(fits).collect()
+}
+
+/// The library's guess at one text, which if it is long may end within a character.
+pub fn ask(text: &[u8]) -> &'static Encoding {
+    // The library would say the same, but only after scoring two dozen other encodings.
+    if str::from_utf8(text).is_ok() {
+        return UTF_8;
+    }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(text, text.len() < SAMPLE);
     detector.guess(None, Utf8Detection::Allow)

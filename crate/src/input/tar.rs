@@ -33,7 +33,7 @@ impl Tar {
             match header.entry_type() {
                 EntryType::Regular | EntryType::Continuous => {
                     let name = long_name.unwrap_or_else(|| header.path_bytes().into_owned());
-                    let name = encoding::of_names(&name).decode_without_bom_handling(&name).0;
+                    let name = encoding::ask(&name).decode_without_bom_handling(&name).0;
                     return Ok(Some((
                         Entry { name: name.trim_end_matches('\0').into(), size },
                         self.member(),

@@ -74,11 +74,11 @@ pub fn list(source: &Arc<dyn Source>, entry: usize) -> io::Result<Vec<(Entry, Me
         return Err(refusal("it holds several files of one name."));
     }
     let legacy = archive.file_names_raw().filter(|name| str::from_utf8(name).is_err());
-    let legacy = encoding::of_names(&legacy.collect::<Vec<_>>().join(&b'\n'));
+    let legacy = encoding::ask(&legacy.collect::<Vec<_>>().join(&b'\n'));
     let mut members = Vec::new();
     for index in 0..archive.len() {
         let file = archive.by_index_data(index)?;
-        if file.is_file() && file.size() > 0 {
+        if file.is_file() && (file.size() > 0 || file.crc32() != 0) {
             let raw = file.name_raw();
             let name =
                 str::from_utf8(raw).map_or_else(|_| legacy.decode_without_bom_handling(raw).0, Into::into);

@@ -1,4 +1,4 @@
-use encoding_rs::{BIG5, Encoding, GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+use encoding_rs::{BIG5, Encoding, GBK, SHIFT_JIS, UTF_8, WINDOWS_1251, WINDOWS_1252};
 
 use crate::{CLEAN, TABLE, failure, read};
 
@@ -44,4 +44,38 @@ fn a_damaged_character_costs_only_its_record() {
         assert!(outcome.rejects[0].text.ends_with("\u{fffd},2"));
     }
     assert_eq!(read(b"<t><\xff/><r n='1'/><r n='2'/></t>", "encoding=utf-8").table(), "n BIGINT / 1 / 2");
+}
+
+#[test]
+fn a_damaged_line_anywhere_misleads_no_guess() {
+    let simplified = ["今天北京的天气很好", "我们去公园散步", "晚上一起看电视新闻", "这家商店的价格便宜"];
+    let traditional = ["今天台北的天氣很好", "我們去公園散步", "晚上一起看電視新聞", "這家商店的價格便宜"];
+    let faults: [fn(&mut Vec<u8>); 3] =
+        [|text| text[2] = 0xff, |text| text.truncate(text.len() - 1), |text| text.extend(b"\x81 \x81")];
+    for (encoding, texts) in [(UTF_8, simplified), (GBK, simplified), (BIG5, traditional)] {
+        for (count, fault) in [3, 4, 20].into_iter().flat_map(|count| faults.map(|fault| (count, fault))) {
+            for place in [0, 1, count - 1] {
+                let mut expected: Vec<_> = texts.into_iter().cycle().take(count).collect();
+                let mut lines: Vec<_> = expected.iter().map(|text| encode(text, encoding)).collect();
+                fault(&mut lines[place]);
+                expected.remove(place);
+                let outcome = read(lines.join(&b'\n'), "");
+                assert_eq!(outcome.rows.concat(), expected, "{}", encoding.name());
+                assert_eq!(outcome.rejected_lines(), [place as u64 + 1]);
+            }
+        }
+    }
+}
+
+#[test]
+fn damage_is_found_in_one_long_line_and_far_from_other_text() {
+    let object = r#"{"note":"今天北京的天气很好"},"#.repeat(30);
+    for encoding in [UTF_8, GBK] {
+        let outcome = read([b"[{\"note\":\"\xe6\"},", &encode(&object, encoding)[..], b"{}]"].concat(), "");
+        assert_eq!((outcome.rows[0][0].as_str(), outcome.records), ("今天北京的天气很好", 31));
+
+        let late = format!("{}今天北京的天气很好\n我们去公园散步\n", "plain\n".repeat(10_000));
+        let outcome = read([b"\xe6\n", &encode(&late, encoding)[..]].concat(), "");
+        assert_eq!((outcome.rows[10_001][0].as_str(), outcome.rejected_lines()), ("我们去公园散步", vec![1]));
+    }
 }
