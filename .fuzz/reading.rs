@@ -4,5 +4,10 @@
 mod outcome;
 
 pub fn read(bytes: &[u8], options: &str) {
-    let _ = outcome::read_both_ways(&[("input", bytes)], options, 1 + bytes.len() % 61, 1);
+    read_files(&[("input", bytes)], options);
+}
+
+pub fn read_files(files: &[(&str, &[u8])], options: &str) {
+    let size: usize = files.iter().map(|(_, bytes)| bytes.len()).sum();
+    let _ = outcome::read_both_ways(files, options, 1 + size % 61, 1);
 }

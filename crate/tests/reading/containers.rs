@@ -50,8 +50,8 @@ fn tar(bytes: &[u8]) -> Vec<u8> {
     builder.into_inner().unwrap()
 }
 
-type Pack = fn(&[u8]) -> Vec<u8>;
-const PACKS: [Pack; 6] = [gzip, bzip2, zstd, zip, zip64, tar];
+pub type Pack = fn(&[u8]) -> Vec<u8>;
+pub const PACKS: [Pack; 6] = [gzip, bzip2, zstd, zip, zip64, tar];
 
 #[test]
 fn any_container_opens_within_any_other() {

@@ -2,9 +2,10 @@
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::sample::select;
+use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
+use crate::containers::PACKS;
 use crate::outcome::{Outcome, read_both_ways};
 
 fn read(text: impl AsRef<[u8]>, options: &str, chunk_size: usize) -> Result<Outcome, String> {
@@ -88,7 +89,7 @@ proptest! {
     }
 
     #[test]
-fn json_is_what_serde_json_reads(
+    fn json_is_what_serde_json_reads(
         values in vec(soup(&["\"", "\"", "\"x\"", "1", "0", "-", ".", "e", "[", "]", "[]", "{\"k\":", "}", ",", " ", "null", "\\", "\\n", "\\u6811", "0123456789abcdefg"], 6), 200),
     ) {
         let lines: Vec<_> = values.iter().map(|value| format!("{{\"v\":[{value}]}}\n{{\"v\":\"{value}\"}}\n")).collect();
@@ -100,6 +101,48 @@ fn json_is_what_serde_json_reads(
         for (row, line) in outcome.rows.iter().zip(expected) {
             let written = &line[5..line.len() - 1];
             prop_assert_eq!(&row[0], &serde_json::from_str(written).unwrap_or(written.to_owned()));
+        }
+    }
+
+    #[test]
+    fn every_object_of_an_array_is_read_or_rejected(
+        objects in vec(select(&[r#"{"a":[{"b":"}"}]}"#, r#"{"a":tru}"#, r#"{"a":1"#, "{\"a\":\"x\n}"][..]), 0..30),
+        chunk_size in 1..60_usize,
+    ) {
+        let outcome = read(format!("[{{\"a\":1}},\n{},{{}}]", objects.join(",\n")), "", chunk_size).unwrap();
+        let sound = objects.iter().filter(|object| object.ends_with("]}")).count();
+        prop_assert_eq!((outcome.rows.len(), outcome.rejects.len()), (2 + sound, objects.len() - sound));
+    }
+
+    #[test]
+    fn every_line_of_text_is_read_or_rejected(
+        lines in vec(select(vec![&b"a"[..], b"", b"\xe6\xa0\x91", b"\xe6\xa0", b"a\r"]), 0..40),
+        chunk_size in 1..30_usize,
+    ) {
+        let text = [b"a\n", &lines.join(&b'\n')[..], b"\n"].concat();
+        let outcome = read(text, "format=text encoding=utf-8", chunk_size).unwrap();
+        prop_assert_eq!(outcome.rows.len() + outcome.rejects.len(), 1 + lines.len().max(1));
+    }
+
+    /// Damage to its signature makes an archive some other file, and a tar has no checksum of its content.
+    /// Nor has a zip of its directory, where a file may turn into a link and leave nothing to read.
+    #[test]
+    fn a_damaged_archive_gives_all_its_records_or_fails(
+        pack in select(&PACKS[..]),
+        edits in vec((any::<Index>(), 1..=255_u8), 0..3),
+        cut in proptest::option::of(any::<Index>()),
+    ) {
+        let mut packed = pack("ash\nelm\n".repeat(20).as_bytes());
+        let signature = if packed.starts_with(b"_SUCCESS") { 265 } else { 10 };
+        let content = memchr::memmem::find(&packed, b"ash").filter(|_| signature > 10).map_or(0..0, |at| at..at + 160);
+        for (place, bits) in edits {
+            let at = signature + place.index(packed.len() - signature);
+            packed[at] ^= if content.contains(&at) { 0 } else { bits };
+        }
+        packed.truncate(cut.map_or(usize::MAX, |cut| signature + cut.index(packed.len() - signature)));
+        match read(packed, "", 50) {
+            Ok(outcome) => prop_assert_eq!(outcome.records, 40),
+            Err(message) => prop_assert!(message.contains("data") || message.contains("nothing"), "{message}"),
         }
     }
 
