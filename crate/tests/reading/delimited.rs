@@ -72,6 +72,27 @@ fn groups_above_the_header_and_totals_below_the_rows_are_not_data() {
     assert_eq!(outcome.table(), "id BIGINT|name STRING|n BIGINT / 1|ash|1 / 2|elm|2");
     assert_eq!(outcome.rejected_lines(), [5]);
     assert_eq!(read("sex,n\nTotal,3\nF,1\nM,2\n", "").records, 3);
+    assert_eq!(read("sex,year,n\nF,2020,1\nTotal,2020,3\nF,2021,2\nTotal,2021,4\n", "").records, 4);
+    assert_eq!(read("name,kind,n\nash,a,1\nelm,b,2\n合计,-,3\n", "").rejected_lines(), [4]);
+}
+
+#[test]
+fn a_second_row_of_units_or_of_names_within_a_group_is_header() {
+    let rows = "ash,1,5\nelm,2,6\n";
+    for top in [
+        "name,low,high\n,m,°C\n",
+        "Trees\n\nname,low,high\n(text),-,[m]\n",
+        "name,height,\n,low,high\n",
+        "tree,,\nname,low,high\n",
+    ] {
+        let outcome = read([top, rows, top].concat(), "");
+        assert_eq!(outcome.table(), "name STRING|low BIGINT|high BIGINT / ash|1|5 / elm|2|6", "{top}");
+    }
+    for (second, options) in
+        [("oak,none,none\n", ""), (",m,3\n", ""), (",-,NA\n", ""), (",m,m\n", "header=true")]
+    {
+        assert_eq!(read(["name,low,high\n", second, rows].concat(), options).records, 3, "{second}");
+    }
 }
 
 #[test]

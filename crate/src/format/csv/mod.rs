@@ -2,6 +2,7 @@
 
 mod dialect;
 mod footer;
+mod header;
 mod index;
 mod parser;
 mod sample;
@@ -69,7 +70,10 @@ struct Sheet {
     dialect: Dialect,
     names: Vec<String>,
     header: Option<String>,
-    titles: Vec<String>,
+    /// The header's rows and the titles, which are passed over if they come again.
+    preamble: Vec<String>,
+    /// What the report says of those besides the header.
+    passed_over: Vec<(&'static str, String)>,
     /// The lines above the first row: titles, the header and blank ones.
     preamble_lines: u64,
     /// The types in the sample, which tell whether another file starts with a row.
@@ -77,6 +81,8 @@ struct Sheet {
     /// Whether the user has said if files have a header.
     is_header_given: bool,
     keeps_overflow: bool,
+    /// Whether rows labelled as totals are among the others, so that a last one is no footer.
+    has_totals_within: bool,
 }
 
 impl Sheet {
@@ -90,17 +96,31 @@ impl Sheet {
             sample.records.split_at(if options.header == Some(false) { 0 } else { sample.titles() });
         let header = table.first().filter(|_| options.header.unwrap_or_else(|| sample.has_header(table)));
         let width = table.first().map_or(1, |first| first.cells.len().max(sample.width()));
-        let names = options.columns.clone().or_else(|| Some(header?.cells.clone()));
+        let subheader = table
+            .get(1)
+            .filter(|_| options.header.is_none() && header.is_some() && sample.has_subheader(table));
+        let names = options.columns.clone().or_else(|| Some(header::names(header?, subheader)));
+        let preamble: Vec<_> = titles.iter().chain(header).chain(subheader).collect();
+        let passed_over = [
+            (!titles.is_empty()).then(|| ("title_rows_passed_over", titles.len().to_string())),
+            subheader.map(|subheader| ("second_header_row", subheader.text.chars().take(80).collect())),
+        ];
         Self {
             dialect: sample.dialect,
             names: distinct(names.unwrap_or_else(|| vec![String::new(); width])),
             header: header.map(|header| header.text.into()),
-            titles: titles.iter().map(|title| title.text.into()).collect(),
-            preamble_lines: u64::from(declared.is_some())
-                + header.or(titles.last()).map_or(0, |last| last.line),
-            guesses: sample.guesses(table),
+            preamble: preamble.iter().map(|record| record.text.into()).collect(),
+            passed_over: passed_over.into_iter().flatten().collect(),
+            preamble_lines: u64::from(declared.is_some()) + preamble.last().map_or(0, |last| last.line),
+            guesses: sample.guesses(&table[usize::from(subheader.is_some())..]),
             is_header_given: options.header.is_some(),
             keeps_overflow: options.keeps_overflow == Some(true),
+            has_totals_within: table
+                .iter()
+                .skip(1)
+                .rev()
+                .skip(1)
+                .any(|record| footer::is_totals(&record.cells)),
         }
     }
 
@@ -109,7 +129,7 @@ impl Sheet {
     fn may_skip(&self, record: &[u8], delimiter: u8) -> bool {
         let starts_like =
             |line: &String| line.as_bytes().first() == record.first() && record.starts_with(line.as_bytes());
-        self.header.iter().chain(&self.titles).any(starts_like)
+        self.preamble.iter().any(starts_like)
             || record.starts_with(dialect::BOM)
             || record.iter().all(|&byte| byte <= b'"' || byte == delimiter)
     }
@@ -117,7 +137,7 @@ impl Sheet {
     /// Whether a record is the header or a title again, as where files were joined end to end.
     fn repeats_preamble(&self, record: &str) -> bool {
         let record = record.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']);
-        self.header.iter().chain(&self.titles).any(|line| line == record)
+        self.preamble.iter().any(|line| line == record)
     }
 }
 
@@ -156,7 +176,7 @@ impl Layout for Sheet {
         match self.preamble_lines {
             _ if !is_row => None,
             0 => Some(self),
-            _ => Some(Arc::new(Self { preamble_lines: 0, titles: Vec::new(), ..Self::clone(&self) })),
+            _ => Some(Arc::new(Self { preamble_lines: 0, passed_over: Vec::new(), ..Self::clone(&self) })),
         }
     }
 
@@ -167,9 +187,7 @@ impl Layout for Sheet {
         };
         let has_header = self.header.is_some() && self.preamble_lines > 0;
         let mut decisions = vec![("delimiter", delimiter), ("header", has_header.to_string())];
-        decisions.extend(
-            (!self.titles.is_empty()).then(|| ("title_rows_passed_over", self.titles.len().to_string())),
-        );
+        decisions.extend_from_slice(&self.passed_over);
         decisions.extend(self.dialect.is_padded.then(|| ("spaces_around_fields", "trimmed".into())));
         decisions
     }

@@ -35,7 +35,7 @@ impl Parser for CsvParser {
             dialect.last_row(text).filter(|_| rows.chunk.place.is_last && self.sheet.header.is_some());
         while at < text.len() {
             if last_row == Some(at)
-                && let Some(end) = footer::read(rows, at, dialect)
+                && let Some(end) = footer::read(rows, at, &self.sheet)
             {
                 at = end;
                 continue;

@@ -1,4 +1,4 @@
-//! The first records of a file under one dialect, and what they say of the dialect and the header.
+//! The first records of a file under one dialect, and what they say of the dialect and the types.
 
 use std::cmp::Reverse;
 
@@ -7,10 +7,7 @@ use crate::batch::Type;
 use crate::format::cells::{Guess, is_missing};
 use crate::format::{Delimiter, Options};
 
-pub const RECORDS: usize = 100;
-
-/// The most rows above a header.
-const TITLES: usize = 20;
+const RECORDS: usize = 100;
 
 /// In the order in which they win a tie: a comma is the likeliest to be mere text.
 const DELIMITERS: [char; 4] = ['\t', ';', '|', ','];
@@ -22,14 +19,14 @@ pub struct Record<'a> {
     pub cells: Vec<String>,
     /// The number of its last line.
     pub line: u64,
-    precedes_blank: bool,
+    pub precedes_blank: bool,
     /// How many of its fields after the first start with a space.
     spaced: usize,
 }
 
 impl Record<'_> {
     /// The cells up to the last that is not empty.
-    fn used(&self) -> usize {
+    pub fn used(&self) -> usize {
         self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
     }
 }
@@ -135,11 +132,15 @@ impl<'a> Sample<'a> {
             && self.guesses(&self.records).iter().any(is_numeric)
     }
 
-    /// The types of the columns of these records, leaving out the first, which may be a header.
+    /// The types of the columns of these last records, leaving out the first, which may be a header, and any
+    /// repeats of it or of what is above it.
     pub fn guesses(&self, records: &[Record]) -> Vec<Guess> {
         let Some((first, below)) = records.split_first() else { return Vec::new() };
         let mut guesses = vec![Guess::new(&Options::default()); first.cells.len()];
-        let is_whole = |record: &&Record| record.cells != first.cells && record.cells.len() >= first.used();
+        let above = &self.records[..self.records.len() - below.len()];
+        let is_whole = |record: &&Record| {
+            record.cells.len() >= first.used() && above.iter().all(|top| top.cells != record.cells)
+        };
         for record in below.iter().filter(is_whole) {
             for (guess, cell) in guesses.iter_mut().zip(&record.cells) {
                 self.see(guess, cell);
@@ -149,7 +150,7 @@ impl<'a> Sample<'a> {
     }
 
     /// Shows a cell to a guess. An id that stays text is still a number beside a column's name.
-    fn see(&self, guess: &mut Guess, cell: &str) {
+    pub fn see(&self, guess: &mut Guess, cell: &str) {
         if !is_missing(cell) && !guess.is_text() {
             let cell = if cell.bytes().all(|byte| byte.is_ascii_digit()) { "0" } else { cell };
             guess.see(cell, self.dialect.delimiter == Delimiter::Character(';'));
@@ -170,79 +171,14 @@ impl<'a> Sample<'a> {
             })
             .reduce(|all, fits| all && fits)
     }
-
-    /// Whether the first of these records names the columns of the others.
-    pub fn has_header(&self, records: &[Record]) -> bool {
-        let Some((first, below)) = records.split_first() else { return false };
-        let is_data = self.fits_types(first, &self.guesses(records)).unwrap_or_else(|| {
-            let recurs = |record: &Record| {
-                record.cells != first.cells
-                    && record
-                        .cells
-                        .iter()
-                        .zip(&first.cells)
-                        .any(|(cell, top)| cell == top && !cell.is_empty())
-            };
-            below.iter().any(recurs) || below.is_empty() && !self.is_wordy(first)
-        });
-        !is_data
-    }
-
-    /// Whether no cell is a number, a date or the like.
-    fn is_wordy(&self, record: &Record) -> bool {
-        record.cells.iter().all(|cell| {
-            let mut guess = Guess::new(&Options::default());
-            self.see(&mut guess, cell);
-            !is_typed(guess)
-        })
-    }
-
-    /// How many records at the top are titles or comments.
-    pub fn titles(&self) -> usize {
-        let width =
-            commonest(self.records.iter().rev().take(self.records.len().div_ceil(2)).map(Record::used));
-        let last = self.records.len().saturating_sub(1).min(TITLES);
-        let is_lone = |record: &Record| {
-            record.used() == 1 && width > 1 || record.text.starts_with('#') && record.used() != width
-        };
-        let lone = self.records[..last].iter().take_while(|record| is_lone(record)).count();
-        // Rows of several cells might be data, so they are titles only above a header that types bear out.
-        let is_header = |&index: &usize| {
-            let (above, table) = self.records.split_at(index);
-            let is_narrow = above
-                .iter()
-                .all(|record| is_lone(record) || record.text.starts_with('#') || record.used() * 2 <= width);
-            let is_apart = above[index - 1].precedes_blank && !self.has_typed_header(&self.records[lone..]);
-            let is_grouping = index == lone + 1
-                && above[lone].cells.iter().any(String::is_empty)
-                && self.is_wordy(&above[lone])
-                && !table[0].cells.iter().any(String::is_empty);
-            self.is_wordy(&table[0])
-                && (is_narrow || is_apart || is_grouping)
-                && table[0].used() >= width
-                && self.has_typed_header(table)
-                && !is_lone(&table[0])
-        };
-        let is_single = |record: &&Record| record.cells.len() == 1 || record.text.starts_with('#');
-        match (lone.max(1)..=last).find(is_header) {
-            Some(index) => index,
-            None if self.has_header(&self.records[lone..]) => lone,
-            None => self.records[..lone].iter().take_while(is_single).count(),
-        }
-    }
-
-    /// Whether the first record has words above columns of numbers or dates.
-    fn has_typed_header(&self, records: &[Record]) -> bool {
-        self.fits_types(&records[0], &self.guesses(records)) == Some(false)
-    }
 }
 
-fn is_typed(guess: Guess) -> bool {
+pub fn is_typed(guess: Guess) -> bool {
     guess.ty() != Type::String || guess.doubt().is_some()
 }
 
 /// The commonest value, the greatest on a tie.
-fn commonest(values: impl Iterator<Item = usize>) -> usize {
+pub fn commonest(values: impl Iterator<Item = usize>) -> usize {
     let mut values: Vec<_> = values.collect();
     values.sort_unstable();
     values.chunk_by(|left, right| left == right).max_by_key(|run| run.len()).map_or(0, |run| run[0])

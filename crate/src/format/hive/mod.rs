@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::{Columns, Delimiter, Format, Layout, Options, Parser, Rows, Slot};
 use crate::batch::{Field, TextBuilder, Type, Value};
 use crate::error::{Error, Result};
-use crate::input::{Document, Head, limits};
+use crate::input::{Document, Head, in_file, limits};
 use definition::{CONTROL_A, Definition};
 use fields::Syntax;
 
@@ -63,7 +63,7 @@ impl Format for Hive {
             sample(&head).map(|line| syntax.split(&String::from_utf8_lossy(line)).count()).collect();
         widths.sort_unstable();
         let width = widths.get(widths.len() / 2).copied().unwrap_or(1);
-        limits::check_columns(width)?;
+        limits::check_columns(width).map_err(|error| in_file(head.name, error))?;
         let names = options
             .columns
             .clone()

@@ -10,6 +10,9 @@ use crate::input::limits;
 
 const SHEET_ROWS: usize = 1 << 20;
 
+/// The rows by which a sheet is judged.
+pub const TOP: usize = 10;
+
 /// Rows of CSV that are not yet padded to one width.
 #[derive(Default)]
 pub struct Grid {
@@ -59,8 +62,10 @@ impl Grid {
         self.width == 0
     }
 
-    pub fn is_one_row(&self) -> bool {
-        self.first_row() == self.text
+    /// How much the top of a sheet is like a cover: one row most, and then a few cells in one column.
+    pub fn likeness_to_cover(&self) -> u8 {
+        let rows = self.rows.iter().filter(|(_, fields)| *fields > 0).count();
+        u8::from(rows == 1) + u8::from(rows == 1 || rows < TOP && self.margin == self.width.checked_sub(1))
     }
 
     /// Whether this ends with a full sheet, and the other has the same header.

@@ -11,7 +11,7 @@ use super::cells::Mark;
 use super::csv::Csv;
 use super::{Columns, Delimiter, Format, Layout, Options, Parser, Rows};
 use crate::error::{Error, Result, suggestion};
-use crate::input::{Cutter, Document, Head, limits};
+use crate::input::{Cutter, Document, Head, in_file, limits};
 use grid::Grid;
 
 type Workbook<'a> = calamine::Xlsx<Cursor<&'a [u8]>>;
@@ -37,10 +37,10 @@ impl Format for Xlsx {
 
     fn layout(&self, document: &mut Document, options: &Options) -> Result<Arc<dyn Layout>> {
         let name = document.entry.name.clone();
-        let (grid, read, unread) = read(document.read_whole()?, options.sheet.as_deref())
-            .map_err(|error| Error::new(error.code, format!("Cannot read {name}: {error}")))?;
+        let failed = |error| in_file(&name, error);
+        let (grid, read, unread) = read(document.read_whole()?, options.sheet.as_deref()).map_err(failed)?;
         let inner_lines = grid.inner_lines();
-        document.replace(grid.into_csv()?);
+        document.replace(grid.into_csv().map_err(failed)?);
         let options = Options {
             delimiter: Some(Delimiter::Character(',')),
             decimal: Some(Mark::Point),
@@ -73,11 +73,10 @@ fn read(bytes: &[u8], wanted: Option<&str>) -> Result<(Grid, Vec<String>, Vec<St
     let mut tops = Vec::new();
     for name in names {
         let mut top = Grid::default();
-        top.add(&mut workbook, &name, 2)?;
+        top.add(&mut workbook, &name, grid::TOP)?;
         tops.extend((!top.is_empty()).then_some((name, top)));
     }
-    // A sheet of one row is a cover.
-    let first = tops.iter().position(|(_, top)| !top.is_one_row()).unwrap_or(0);
+    let first = (0..tops.len()).min_by_key(|&index| tops[index].1.likeness_to_cover()).unwrap_or(0);
     let (mut grid, mut read, mut unread) = (Grid::default(), Vec::new(), Vec::new());
     for (index, (name, top)) in tops.into_iter().enumerate() {
         let is_next = index == first + read.len();
