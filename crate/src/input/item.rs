@@ -1,6 +1,8 @@
 use std::io::{self, BufReader, Cursor, Read};
 use std::sync::Arc;
 
+use hashbrown::HashSet;
+
 use super::pass::{ReadWith, damaged, failure};
 use super::signature::{self, Signature};
 use super::{Entry, Pass, Source, Stream, zip};
@@ -20,6 +22,23 @@ pub struct Item {
     source: Arc<dyn Source>,
     entry: usize,
     member: Option<zip::Member>,
+    /// If the item is an archive whose files belong to several tables, which of them are meant.
+    pub(super) share: Option<Arc<Share>>,
+}
+
+/// Some of an archive's files, by name.
+pub enum Share {
+    Only(HashSet<String>),
+    AllBut(HashSet<String>),
+}
+
+impl Share {
+    pub(super) fn has(&self, name: &str) -> bool {
+        match self {
+            Self::Only(names) => names.contains(name),
+            Self::AllBut(names) => !names.contains(name),
+        }
+    }
 }
 
 impl Item {
@@ -29,11 +48,15 @@ impl Item {
         for source in sources {
             for (entry, Entry { name, size }) in source.entries().iter().cloned().enumerate() {
                 if size > 0 && !is_litter(&name) {
-                    items.push(Self { name, size, source: source.clone(), entry, member: None });
+                    items.push(Self { name, size, source: source.clone(), entry, member: None, share: None });
                 }
             }
         }
         items
+    }
+
+    pub fn narrowed(self, share: Share) -> Self {
+        Self { share: Some(Arc::new(share)), ..self }
     }
 
     /// The members, if this is a host's zip file.
@@ -51,7 +74,7 @@ impl Item {
     pub(super) fn within(source: Arc<dyn Source>, entry: usize) -> io::Result<Vec<Self>> {
         let item = |(Entry { name, size }, member)| {
             let name = format!("{}/{name}", source.entries()[entry].name);
-            Self { name, size, source: source.clone(), entry, member: Some(member) }
+            Self { name, size, source: source.clone(), entry, member: Some(member), share: None }
         };
         let members = zip::list(&source, entry).map_err(damaged)?;
         Ok(members.into_iter().map(item).filter(|item| !is_litter(&item.name)).collect())

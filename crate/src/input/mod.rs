@@ -23,7 +23,7 @@ pub use chunk::{Chunk, Cutter, Lines, Unchecked, Whole};
 #[cfg(not(target_arch = "wasm32"))]
 pub use disk::Disk;
 pub use document::{Document, Head};
-pub use item::Item;
+pub use item::{Item, Share};
 pub use memory::Memory;
 pub use pass::{Pass, in_file};
 pub use source::{Entry, Source};

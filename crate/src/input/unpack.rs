@@ -8,12 +8,13 @@ use super::item::{COMPRESSED_BLOCK, is_litter};
 use super::pass::{damaged, failure, read_whole, refusal};
 use super::signature::{self, Signature};
 use super::tar::Tar;
-use super::{Document, Entry, Item, Memory, Pass, Stream, limits, zstd};
+use super::{Document, Entry, Item, Memory, Pass, Share, Stream, limits, zstd};
 use crate::error::Result;
 
 /// The documents in one item, in order. Each is good until the next is asked for.
 pub struct Documents {
     pass: Arc<Pass>,
+    share: Option<Arc<Share>>,
     /// The archives that are open, outermost first, each with the number of layers around its members.
     archives: Vec<(Archive, usize)>,
 }
@@ -25,7 +26,11 @@ enum Archive {
 
 impl Documents {
     pub fn new(item: &Item, pass: &Arc<Pass>) -> Self {
-        Self { pass: pass.clone(), archives: vec![(Archive::Items(vec![item.clone()].into_iter()), 0)] }
+        Self {
+            pass: pass.clone(),
+            share: item.share.clone(),
+            archives: vec![(Archive::Items(vec![item.clone()].into_iter()), 0)],
+        }
     }
 
     /// Whether the latest document came out of an archive, which may hold more.
@@ -44,6 +49,7 @@ impl Documents {
                 continue;
             }
             match self.unwrap_layers(&entry.name, stream, depth) {
+                Ok(Some(_)) if self.share.as_ref().is_some_and(|share| !share.has(&entry.name)) => {}
                 Ok(Some(content)) => return Document::new(entry, content, &self.pass).map(Some),
                 Ok(None) => {}
                 Err(error) => return Err(failure(&entry.name, error)),

@@ -133,7 +133,11 @@ impl<'a> Feed<'a> {
     /// How to read a document, unless it is to be skipped.
     fn lay_out(&self, document: &mut Document, position: u64) -> Result<Option<Arc<dyn Layout>>> {
         let Files { recogniser, format, .. } = self.files;
-        let why = match recogniser.recognise(&document.head()) {
+        let verdict = recogniser.recognise(&document.head());
+        if let Verdict::Format(found, _) = verdict {
+            lock(&self.tally).weigh(found.name(), document.entry.size);
+        }
+        let why = match verdict {
             Verdict::Blank => return Ok(None),
             Verdict::Format(found, layout) if found.name() == format.name() => {
                 return layout.map_or_else(|| format.layout(document, &recogniser.options), Ok).map(Some);

@@ -21,6 +21,8 @@ pub struct Files {
     pub(super) recogniser: Recogniser,
     /// That of the first file, as far as it was sampled.
     pub(super) encoding: Option<&'static str>,
+    /// Whether only some of the files had a say in the format.
+    pub(super) is_format_presumed: bool,
     knowledge: Mutex<Knowledge>,
     /// The same files under the options of recipes.
     variants: Mutex<Vec<Arc<Files>>>,
@@ -61,13 +63,21 @@ impl Files {
             0 => Error::input("There is nothing to read: there are no files, or they are empty."),
             count => Error::input(format!("Nothing could be read: {}.", listed(&unreadable, count))),
         });
-        let Sample { format, recogniser, encoding, mut schema, has_all_names } = sample?;
+        let Sample { format, recogniser, encoding, mut schema, has_all_names, has_seen_all } = sample?;
         let shown = schema.columns().len();
         schema.learn(&Known::declared(FILE, Type::String));
         schema.learn(&Known::declared(LINE, Type::Bigint));
         let hidden = shown..schema.columns().len();
         let knowledge = Mutex::new(Knowledge { schema, verified: HashSet::new(), has_all_names, hidden });
-        let files = Self { items, format, recogniser, encoding, knowledge, variants: Mutex::default() };
+        let files = Self {
+            items,
+            format,
+            recogniser,
+            encoding,
+            is_format_presumed: !has_seen_all,
+            knowledge,
+            variants: Mutex::default(),
+        };
         files.settle_doubts(job)?;
         Ok(Arc::new(files))
     }

@@ -6,6 +6,7 @@ mod feed;
 mod files;
 mod hive;
 mod inspection;
+mod naming;
 mod rows;
 mod sample;
 mod scan;

@@ -17,6 +17,9 @@ pub const BYTES: usize = 32 << 10;
 const MEMBERS: usize = 32;
 const MEMBER_BYTES: u64 = 8 << 20;
 
+/// The share of the sampled bytes below which a format's lead is checked against every file.
+const CLEAR_LEAD: f64 = 0.8;
+
 /// A file so large that one more read of it is nothing.
 const LARGE: u64 = 32 << 20;
 
@@ -59,6 +62,8 @@ pub struct Sample {
     pub encoding: Option<&'static str>,
     pub schema: Schema,
     pub has_all_names: bool,
+    /// Whether every file had a say in the format.
+    pub has_seen_all: bool,
 }
 
 /// What the sampled files of one format have shown.
@@ -75,6 +80,8 @@ struct Sampler<'a> {
     recogniser: Recogniser,
     candidates: Vec<Candidate>,
     unreadable: Vec<String>,
+    /// Whether to go through all of an archive.
+    is_thorough: bool,
     has_seen_all: bool,
     has_packed_partitions: bool,
 }
@@ -84,14 +91,8 @@ impl Sample {
     pub fn of(items: &[Item], options: Options, job: &Arc<Job>) -> Result<Result<Self, Vec<String>>> {
         let pass = Pass::new(job, options.encoding, true);
         let chosen = choose(items);
-        let mut sampler = Sampler {
-            job,
-            recogniser: Recogniser::new(options),
-            candidates: Vec::new(),
-            unreadable: Vec::new(),
-            has_seen_all: chosen.len() == items.len(),
-            has_packed_partitions: false,
-        };
+        let mut sampler =
+            Sampler { has_seen_all: chosen.len() == items.len(), ..Sampler::new(&options, job) };
         for &(index, weight) in &chosen {
             sampler.look_at(&items[index], weight, &pass)?;
         }
@@ -101,11 +102,42 @@ impl Sample {
                 sampler.look_at(&items[index], 1.0, &pass)?;
             }
         }
+        if !sampler.has_seen_all && sampler.is_close() {
+            sampler = Sampler { is_thorough: true, ..Sampler::new(&options, job) };
+            items.iter().try_for_each(|item| sampler.look_at(item, item.size as f64, &pass))?;
+        }
         sampler.conclude(items)
+    }
+
+    pub fn of_document(
+        document: &mut Document,
+        options: &Options,
+        job: &Arc<Job>,
+    ) -> Result<Result<Self, Vec<String>>> {
+        let mut sampler = Sampler::new(options, job);
+        sampler.look_into(document);
+        sampler.conclude(&[])
     }
 }
 
-impl Sampler<'_> {
+impl<'a> Sampler<'a> {
+    fn new(options: &Options, job: &'a Arc<Job>) -> Self {
+        Self {
+            job,
+            recogniser: Recogniser::new(options.clone()),
+            candidates: Vec::new(),
+            unreadable: Vec::new(),
+            is_thorough: false,
+            has_seen_all: true,
+            has_packed_partitions: false,
+        }
+    }
+
+    fn is_close(&self) -> bool {
+        let weights = || self.candidates.iter().map(|candidate| candidate.weight);
+        weights().fold(0.0, f64::max) < CLEAR_LEAD * weights().sum::<f64>()
+    }
+
     fn look_at(&mut self, item: &Item, weight: f64, pass: &Arc<Pass>) -> Result<()> {
         let mut documents = Documents::new(item, pass);
         let (mut votes, mut count, mut bytes) = (Vec::new(), 0, 0_u64);
@@ -117,7 +149,7 @@ impl Sampler<'_> {
                 break;
             }
             self.has_packed_partitions |= hive::partitions(&document.entry.name).next().is_some();
-            if !votes.is_empty() && (count >= MEMBERS || bytes >= MEMBER_BYTES) {
+            if !self.is_thorough && !votes.is_empty() && (count >= MEMBERS || bytes >= MEMBER_BYTES) {
                 self.has_seen_all = false;
                 break;
             }
@@ -205,6 +237,7 @@ impl Sampler<'_> {
             encoding,
             schema: selection.schema,
             has_all_names,
+            has_seen_all: self.has_seen_all,
         }))
     }
 }

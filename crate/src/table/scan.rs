@@ -132,6 +132,14 @@ impl Scan for FileScan<'_> {
         self.check()?;
         let reading = self.reading();
         if self.feed.is_spent() {
+            let format = self.files.format.name();
+            if let Some(other) =
+                lock(&self.feed.tally).heavier_than(format).filter(|_| self.files.is_format_presumed)
+            {
+                return Err(Error::input(format!(
+                    "The files that were sampled are {format}, but more of the bytes are {other}. Give each kind as a table of its own."
+                )));
+            }
             self.files.verify(&self.selection);
             if let (0, Some(Reject { file, line, reason, .. })) = (reading.records, reading.rejects.first()) {
                 return Err(Error::input(format!(

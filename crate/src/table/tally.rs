@@ -18,6 +18,8 @@ pub struct Tally {
     records: u64,
     rejected: u64,
     rejects: Vec<(u64, Reject)>,
+    /// The bytes in each format, read or not.
+    weights: BTreeMap<&'static str, u64>,
     counts: BTreeMap<&'static str, u64>,
     decisions: BTreeMap<(&'static str, String), Named>,
     /// By the reason.
@@ -68,6 +70,17 @@ impl Tally {
 
     pub fn decide(&mut self, position: u64, name: &str, key: &'static str, value: String) {
         self.decisions.entry((key, value)).or_default().add(position, name);
+    }
+
+    pub fn weigh(&mut self, format: &'static str, bytes: u64) {
+        let weight = self.weights.entry(format).or_default();
+        *weight = weight.saturating_add(bytes);
+    }
+
+    /// A format that holds more bytes than this one.
+    pub fn heavier_than(&self, format: &str) -> Option<&'static str> {
+        let (heaviest, weight) = self.weights.iter().max_by_key(|(_, weight)| **weight)?;
+        (Some(weight) > self.weights.get(format)).then_some(heaviest)
     }
 
     pub fn skip(&mut self, position: u64, name: &str, why: String) {

@@ -41,8 +41,12 @@ fn zip64(bytes: &[u8]) -> Vec<u8> {
 }
 
 fn tar(bytes: &[u8]) -> Vec<u8> {
+    tar_of(&[("_SUCCESS", b"done"), (&("long/".repeat(30) + "inner"), bytes)])
+}
+
+pub fn tar_of(members: &[(&str, &[u8])]) -> Vec<u8> {
     let mut builder = tar::Builder::new(Vec::new());
-    for (name, bytes) in [("_SUCCESS".into(), &b"done"[..]), ("long/".repeat(30) + "inner", bytes)] {
+    for &(name, bytes) in members {
         let mut header = tar::Header::new_gnu();
         header.set_size(bytes.len() as u64);
         builder.append_data(&mut header, name, bytes).unwrap();

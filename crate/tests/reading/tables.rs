@@ -6,6 +6,7 @@ use dropreduce::batch::Value;
 use dropreduce::job::{Job, Settings};
 use dropreduce::table::{Files, ScanRequest, Table, sort_into_tables};
 
+use crate::containers::{gzip, tar_of};
 use crate::outcome::{job, options, scan, source};
 use crate::{CLEAN, TABLE, read_files};
 
@@ -129,6 +130,39 @@ fn a_drop_becomes_named_tables() {
         sort(&[("a.csv", CLEAN.as_bytes()), ("b.csv", CLEAN.as_bytes()), ("README", b"Read me")]).0,
         "input readme"
     );
+}
+
+#[test]
+fn a_tar_becomes_the_tables_that_its_folder_would() {
+    let names: Vec<_> = (0..70).map(|index| format!("events/part-{index}")).collect();
+    let mut files: Vec<(&str, &[u8])> = vec![("trees 1.csv", CLEAN.as_bytes()), ("logo.png", PICTURE)];
+    files.extend(names.iter().map(|name| (name.as_str(), &b"{\"a\":1}\n"[..])));
+    files.extend([("prices.csv", &b"kind,price,units\nlog,1,2\n"[..]), ("trees 2.csv", CLEAN.as_bytes())]);
+    let sort = |files: &[(&str, &[u8])]| {
+        let job = job(64);
+        let sorted = sort_into_tables(source(files), &options("").unwrap(), &job).unwrap();
+        let read = |(name, table): (String, Arc<Files>)| {
+            let outcome = scan(&*table, &job, 2).unwrap().0;
+            format!("{name} {} {}", outcome.records, outcome.warnings.len())
+        };
+        (sorted.tables.into_iter().map(read).collect::<Vec<_>>().join(", "), sorted.warnings.len())
+    };
+    assert_eq!(sort(&files), ("events 70 0, trees 4 0, prices 1 0".into(), 1));
+    assert_eq!(sort(&[("all.tgz", &gzip(&tar_of(&files)))]), sort(&files));
+}
+
+#[test]
+fn a_sample_that_misleads_does_not_decide_the_format() {
+    let (json, csv) = (b"{\"a\":12345678901234}\n", CLEAN.replace("ash", "alder").into_bytes());
+    assert_eq!(json.len(), csv.len());
+    let read = |is_json: fn(usize) -> bool| {
+        let names: Vec<_> = (0..70).map(|index| index.to_string()).collect();
+        let file = |index: usize| (names[index].as_str(), if is_json(index) { &json[..] } else { &csv });
+        read_files(&(0..70).map(file).collect::<Vec<_>>(), "")
+    };
+    // The sample is the first file, and those next to the middle of every ten.
+    assert_eq!(read(|index| index < 50 && matches!(index % 10, 4 | 5)).unwrap().format, "csv");
+    assert!(read(|index| matches!(index % 10, 4 | 5)).unwrap_err().contains("more of the bytes are csv"));
 }
 
 #[test]
