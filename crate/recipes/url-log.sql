@@ -1,4 +1,4 @@
-{% do recipe('Lines of account|numeric IP|Unix seconds|URL, made readable and sorted by account.', fits='csv') %}
+{% do recipe('Lines of account|numeric IP|Unix seconds|URL, made readable and sorted by account.', fits='csv', delimiter='|', fields=4) %}
 {% do read(format='text') %}
 {% set match = pattern('match', 'Keep only URLs in which this regular expression is found, in any letter case.') %}
 with lines as (
@@ -9,9 +9,19 @@ with lines as (
     from (select line from {{ table }} limit 1000)
   )
 ),
-{% do rule('filled', 'An empty line', after='lines') %}
+{% do rule('filled', 'An empty line, a title or a header', after='lines') %}
 filled as (
-  select * from lines where trim(both ' \t' from line) <> ''
+  select * from lines
+  where case
+    when contains(line, '.') and contains(line, '|') and not endswith(line, '|') then true
+    -- A lone field is a title, unless it could be an account.
+    when line rlike '^[^|]*[| \t]*$' then line rlike '^[ \t]*[A-Za-z0-9_.@+-]+[| \t]*$'
+    else not line rlike '^[^|0-9]+([|][^|0-9./]+){3}$' end
+),
+unquoted as (
+  select {{ origin }}if(endswith(line, '"'),
+    regexp_replace(line, '^"?([^|"]*)"?[|]"?([^|"]*)"?[|]"?([^|"]*)"?[|]"(.*)"$', '$1|$2|$3|$4'), line) as line
+  from filled
 ),
 fields as (
   select {{ origin }}trim(both ' \t' from split_part(line, '|', 1)) as account,
@@ -19,7 +29,7 @@ fields as (
     try_cast(split_part(line, '|', 3) as double) as seconds,
     -- The URL is all that follows the third bar, since it may hold more.
     trim(both ' \t' from substr(line, length(substring_index(line, '|', 3)) + 2)) as url
-  from filled
+  from unquoted
 ),
 {% if match %}
 {% do rule('matched', 'The URL does not match ' ~ match, after='fields') %}

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::recipe::{self, Columns, Rendered, Rule};
 use crate::sql::View;
-use crate::table::Table;
+use crate::table::{Inspection, Table};
 
 /// A view that recipes share, which queries can use by name.
 pub struct Prepared {
@@ -45,10 +45,12 @@ fn labelled(text: &str, rules: &[Rule]) -> Result<View> {
 }
 
 impl Analyzer {
-    /// The names of the recipes that are made for a table's format.
-    pub fn fitting_recipes(&self, table: &str) -> Vec<&'static str> {
-        let fits =
-            |recipe: &&recipe::Recipe| self.table(table).is_some_and(|table| table.format() == recipe.format);
+    /// The names of the recipes that are made for such a table.
+    pub fn fitting_recipes(table: &Inspection) -> Vec<&'static str> {
+        let shape = table.delimiter.clone().zip((table.header == Some(false)).then_some(table.columns.len()));
+        let fits = |recipe: &&recipe::Recipe| {
+            recipe.format == table.format && (recipe.shape.is_none() || recipe.shape == shape)
+        };
         recipe::list().iter().filter(fits).map(|recipe| recipe.name).collect()
     }
 

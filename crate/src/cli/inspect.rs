@@ -6,6 +6,7 @@ use super::arguments::Reading;
 use super::report::count;
 use super::session::Session;
 use super::terminal::{Stdout, print};
+use crate::analyzer::Analyzer;
 use crate::error::Result;
 use crate::output::{Format, Options, Output};
 
@@ -27,7 +28,7 @@ pub fn run(reading: &Reading) -> Result<()> {
         let columns: Vec<_> =
             seen.columns.iter().map(|field| format!("{} {}", field.name, field.ty)).collect();
         fact("columns", &columns.join(", "))?;
-        fact("recipes", &session.analyzer.fitting_recipes(name).join(", "))?;
+        fact("recipes", &Analyzer::fitting_recipes(&seen).join(", "))?;
 
         let mut output =
             Output::to_stream(Options { format: Format::Table, ..Options::default() }, Box::new(Stdout));

@@ -32,6 +32,9 @@ pub struct Recipe {
     pub description: String,
     /// The format of the tables that it is offered for.
     pub format: String,
+    /// If only some tables of that format fit it.
+    #[serde(skip)]
+    pub shape: Option<template::Shape>,
     pub parameters: Vec<Parameter>,
     #[serde(skip)]
     pub template: &'static str,
@@ -40,9 +43,9 @@ pub struct Recipe {
 pub fn list() -> &'static [Recipe] {
     static LIST: LazyLock<Vec<Recipe>> = LazyLock::new(|| {
         let describe = |&(name, template)| {
-            let Rendered { description, format, parameters, .. } =
+            let Rendered { description, format, shape, parameters, .. } =
                 render(name, &[], None).expect("a recipe renders with its defaults");
-            Recipe { name, description, format, parameters, template }
+            Recipe { name, description, format, shape, parameters, template }
         };
         RECIPES.iter().map(describe).collect()
     });

@@ -17,6 +17,7 @@ use crate::sql::{quote_name, quote_text};
 pub struct Rendered {
     pub description: String,
     pub format: String,
+    pub shape: Option<Shape>,
     pub parameters: Vec<Parameter>,
     pub table: String,
     /// The reading options that it wants.
@@ -28,6 +29,9 @@ pub struct Rendered {
     pub dropped: Option<String>,
     pub sql: String,
 }
+
+/// The delimiter and the number of fields of files without a header.
+pub type Shape = (String, usize);
 
 /// A step that removes rows: the common table expression `name`, which reads the one named `after`.
 #[derive(Clone)]
@@ -141,6 +145,7 @@ fn add_functions(environment: &mut Environment, sheet: &Arc<Mutex<Sheet>>) {
     let nothing = || Ok(Value::from(()));
     function!("recipe", |sheet, description: String, options: Kwargs| {
         (sheet.rendered.description, sheet.rendered.format) = (description, options.get("fits")?);
+        sheet.rendered.shape = Option::zip(options.get("delimiter")?, options.get("fields")?);
         nothing()
     });
     function!("read", |sheet, options: Kwargs| {

@@ -89,7 +89,7 @@ impl Workspace {
     }
 
     pub fn describe(&self, name: &str, inspection: Inspection) -> Description {
-        let recipes = self.analyzer.fitting_recipes(name).iter().map(ToString::to_string).collect();
+        let recipes = Analyzer::fitting_recipes(&inspection).iter().map(ToString::to_string).collect();
         Description { name: name.into(), recipes, inspection }
     }
 

@@ -104,6 +104,26 @@ fn url_log_converts_what_it_can_and_keeps_every_row() {
 }
 
 #[test]
+fn url_log_is_the_same_however_it_was_saved() {
+    let clean = "u1|16909060|0|a.example/?q=1|2\nu2|1|2|b.example/\nu3\n";
+    for saved in [
+        format!("Visits in May|||\n|||\n{clean}"),
+        format!("sep=|\n# made by v1.2\n上网日志\naccount|ip|time|url\n{clean}```\n"),
+        "\"u1\"|\"16909060\"|\"0\"|\"a.example/?q=1|2\"\nu2|1|2|\"b.example/\"\nu3|||\n".into(),
+    ] {
+        assert_eq!(run("url-log", &saved, &[]), run("url-log", clean, &[]), "{saved}");
+    }
+    assert_eq!(run("url-log", clean, &[])[2][0], "u3");
+}
+
+#[test]
+fn url_log_is_offered_only_for_four_fields_between_bars() {
+    let is_offered = |text| Sandbox::with(&[("t", text)]).run(&["inspect", "t"]).text().contains("url-log");
+    assert!(is_offered("u1|1|2|a.example/\nu2|3|4|b.example/\n"));
+    assert!(!is_offered("u1,1,2,a\nu2,3,4,b\n") && !is_offered("a|b|c|d\nu2|3|4|b\n"));
+}
+
+#[test]
 fn clean_keeps_text_as_it_is_and_rows_in_order() {
     let table = "id,the `city`,note\n2,b,x, y|z\n1,\u{3000}\t,x\n03,a,\n2,b,x, y|z\n1.50,a,NULL\n";
     let (twice, blank_note, last) =

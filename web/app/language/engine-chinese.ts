@@ -11,7 +11,7 @@ export const engineChinese: Record<string, string> = {
   'In the located form, but without a province, a latitude or a longitude': '缺少省份或经纬度',
   'A required field is blank': '必填字段为空',
   'Equal to an earlier row': '与前面的行重复',
-  'An empty line': '空行',
+  'An empty line, a title or a header': '空行、标题行或表头',
   'The URL does not match …': 'URL 不匹配 $1',
 
   // Notes and rejects
