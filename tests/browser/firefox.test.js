@@ -81,7 +81,7 @@ test('a query is run, saved, and there after a reload', async () => {
   await openText('sales.csv', SALES, 'brand');
   await click(`${panel('brand')} [aria-label="Show SQL"]`);
   const rows = await cells('Result');
-  expect(rows[0]).toEqual(['华为', '3', '3']);
+  expect(rows[0]).toEqual(['华为', '3']);
   await click(`${panel('Result')} .actions button`);
   await click('dialog [type=submit]');
   await click('nav [data-view=saved]');

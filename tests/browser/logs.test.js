@@ -87,5 +87,19 @@ test('text: top words, in Chinese too, and the sorted list', async () => {
   );
   await site.click('the', site.panel('Top words'));
   expect(await site.cells('Lines')).toEqual([['The cat saw the dog.']]);
-  expect((await site.totals())[0]).toBe('5');
+  expect(await site.totals()).toEqual(['1', '8.33%']);
+  expect((await site.cells('Top words')).map(([word]) => word)).toEqual(['The', 'cat', 'dog', 'saw', 'the']);
+});
+
+test('in a long text a word shows its first lines, and all of them on request', async () => {
+  const site = await visit();
+  await site.open({ 'long.txt': 'The cat saw the dog.\nAnother ran, and then it slept.\n'.repeat(400_000) });
+  await site.click('the', site.panel('Top words'));
+  expect(await site.totals()).toEqual(['800,000', '18.18%']);
+  expect(new Set((await site.cells('First lines')).flat())).toEqual(new Set(['The cat saw the dog.']));
+  await site.click('Show all its lines, and count their words');
+  expect((await site.cells('Top words')).slice(0, 2)).toEqual([
+    ['the', '800,000'],
+    ['cat', '400,000'],
+  ]);
 });

@@ -7,6 +7,7 @@ import { runQuery } from './result.js';
 import { toRows } from './rows.js';
 import { savedTables } from './saved.js';
 import type { Session } from './session.js';
+import { lookUpSizes } from './sizes.js';
 import type { Analyzer, Report, Written } from './types.js';
 
 export function createAnalyzer(session: Session, threads: number): Analyzer {
@@ -22,9 +23,10 @@ export function createAnalyzer(session: Session, threads: number): Analyzer {
 
   const add: Analyzer['add'] = async (name, inputs, options = {}, job = {}) => {
     const origin = { files: toHostFiles(inputs), options: toPairs(options) };
-    return session.enqueue(job, async (engine) =>
-      session.record(await engine.send('add', { name, ...origin }, job), origin, { ...options }),
-    );
+    return session.enqueue(job, async (engine) => {
+      await lookUpSizes(origin.files);
+      return session.record(await engine.send('add', { name, ...origin }, job), origin, { ...options });
+    });
   };
 
   return {
@@ -35,6 +37,7 @@ export function createAnalyzer(session: Session, threads: number): Analyzer {
     async addDrop(inputs, job = {}) {
       const files = toHostFiles(inputs);
       return session.enqueue(job, async (engine) => {
+        await lookUpSizes(files);
         const { tables, warnings } = await engine.send('drop', { files }, job);
         return {
           tables: tables.map(([pick, table]) => session.record(table, { files, options: [], pick })),
@@ -60,7 +63,16 @@ export function createAnalyzer(session: Session, threads: number): Analyzer {
         return { ...info, ...table, rows: toRows(table.columns, cells) };
       }),
 
-    tables: () => session.enqueue({}, async () => Array.from(session.tables.values(), ({ info }) => info)),
+    tables: () =>
+      session.enqueue({}, async (engine) => {
+        for (const entry of session.tables.values()) {
+          // Reading a whole table can widen a column's type, or find another column.
+          const sql = `select * from \`${entry.info.name.replaceAll('`', '``')}\``;
+          if ('files' in entry.origin)
+            entry.info = { ...entry.info, columns: await engine.send('check', { sql }) };
+        }
+        return Array.from(session.tables.values(), ({ info }) => info);
+      }),
 
     remove: (name) =>
       session.enqueue({}, async (engine) => {

@@ -1,10 +1,12 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { useLoaded } from '../controls/loaded.ts';
 import { Failure } from '../controls/Notice.tsx';
-import { nextTask, whileBusy } from '../engine/jobs.ts';
+import { whileBusy } from '../engine/jobs.ts';
 import { language, theme } from '../state/preferences.ts';
 import type { ChartEvents, Drawing } from './drawing.ts';
 import type { mount } from './echarts.ts';
+
+const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 
 /** Redraws only for a new `drawing`, so a zoom survives other renders. */
 export function Chart({ label, drawing, ...events }: { label: string; drawing: Drawing } & ChartEvents) {

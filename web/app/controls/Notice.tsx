@@ -2,7 +2,7 @@ import { signal } from '@preact/signals';
 import { DropreduceError, type ErrorCode } from 'dropreduce';
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import { type Phrase, t } from '../language/translate.ts';
+import { type Phrase, t, tEngine } from '../language/translate.ts';
 import { Icon } from './Icon.tsx';
 
 export function Notice({
@@ -41,14 +41,12 @@ export function Failure({ error }: { error: Error }) {
     return () => failures.value--;
   }, []);
   // Further lines quote the query or the file, and point into it.
-  const [message, ...excerpt] = error.message.split('\n');
+  const [message, ...excerpt] = tEngine(error.message).split('\n');
   const headline = error instanceof DropreduceError ? HEADLINES[error.code] : undefined;
   return (
     <Notice kind="error">
       <strong>{t(headline ?? 'Something went wrong')}</strong>
-      <p class="verbatim" lang="en">
-        {message}
-      </p>
+      <p class="verbatim">{message}</p>
       {excerpt.length > 0 && <pre class="verbatim">{excerpt.join('\n')}</pre>}
     </Notice>
   );

@@ -4,7 +4,7 @@ import { openDialog } from '../controls/Dialog.tsx';
 import { Segments, Select } from '../controls/fields.tsx';
 import { type Answer, useAnswer } from '../engine/answer.ts';
 import { unitFor } from '../engine/clock.ts';
-import type { Query, Step } from '../engine/query.ts';
+import type { Query } from '../engine/query.ts';
 import { filterConditions, quoteName, where } from '../engine/quote.ts';
 import { formatBytes, formatCompact, formatNumber } from '../language/format.ts';
 import { type Phrase, t } from '../language/translate.ts';
@@ -17,8 +17,9 @@ import { Totals } from '../panels/Totals.tsx';
 import { filtersOn } from '../state/filters.ts';
 import { adjust, choice } from '../state/link.ts';
 import { DownloadDialog } from '../transfer/DownloadDialog.tsx';
-import { Board, LEAD, TopLength, topLength } from './Board.tsx';
+import { Board, TopLength, topLength } from './Board.tsx';
 import { FilterBar } from './FilterBar.tsx';
+import { narrow, type Scope, useReading } from './scope.ts';
 
 const RANKINGS: [column: string, title: Phrase, label: Phrase, condition?: string][] = [
   ['ip', 'Top addresses', 'Address'],
@@ -29,25 +30,23 @@ const RANKINGS: [column: string, title: Phrase, label: Phrase, condition?: strin
   ['province', 'Provinces', 'Province'],
 ];
 
-const TOTALS = `SELECT count(*) AS hits,
+const TOTALS = `count(*) AS hits,
   count(DISTINCT ip) AS visitors,
   sum(bytes) AS bytes,
   count_if(status >= 400) AS errors,
   min(time) AS first,
-  max(time) AS last,
-  count(referer) AS referer,
-  count(user_agent) AS user_agent,
-  count(province) AS province,
-  count(age) AS age
-FROM _requests`;
+  max(time) AS last`;
 
-function Traffic({ totals, needs }: { totals: Answer; needs: Step[] }) {
+/** The fields that only some logs have. */
+const OPTIONAL = ['referer', 'browser', 'os', 'province', 'age'];
+
+function Traffic({ totals, scope: { table, needs } }: { totals: Answer; scope: Scope }) {
   const [{ first, last } = {}] = totals.rows;
   const unit = unitFor(first, last, 600);
   const per =
     choice('per', ['', 'minute', 'hour', 'day']) || (unit === 'minute' || unit === 'hour' ? unit : 'day');
   const bytes = choice('traffic', ['hits', 'bytes']) === 'bytes';
-  const query: Query = { recipe: 'access-traffic', parameters: { table: '_requests', per }, needs };
+  const query: Query = { recipe: 'access-traffic', parameters: { table, per }, needs };
   const answer = useAnswer(totals.fresh ? query : undefined, { priority: 1 });
   return (
     <TimePanel
@@ -94,9 +93,8 @@ function Traffic({ totals, needs }: { totals: Answer; needs: Step[] }) {
   );
 }
 
-function Ages({ needs }: { needs: Step[] }) {
-  const sql =
-    'SELECT age DIV 5 * 5 AS age, count(*) AS hits\nFROM _requests\nWHERE age IS NOT NULL\nGROUP BY 1\nORDER BY 1\nLIMIT 40';
+function Ages({ scope: { from, needs } }: { scope: Scope }) {
+  const sql = `SELECT age DIV 5 * 5 AS age, count(*) AS hits\nFROM ${from}\nWHERE age IS NOT NULL\nGROUP BY 1\nORDER BY 1\nLIMIT 40`;
   const answer = useAnswer({ sql, needs });
   const bins = answer.rows.map(({ age, hits }) => ({
     label: `${age} – ${Number(age) + 4}`,
@@ -112,18 +110,23 @@ function Ages({ needs }: { needs: Step[] }) {
 
 export function AccessDashboard({ source }: { source: TableInfo }) {
   const filters = filtersOn(source.columns.map(({ name }) => name));
-  const from = `FROM ${quoteName(source.name)}${where(filterConditions(filters, source.columns))}`;
-  const needs: Step[] = [{ cache: source.name }, { view: '_requests', sql: `SELECT * ${from}` }];
-  const totals = useAnswer({ sql: TOTALS, needs }, { priority: LEAD });
+  const conditions = filterConditions(filters, source.columns);
+  const reading = useReading(source.name);
+  const scope = narrow(source.name, conditions);
+  const { table, from, needs } = scope;
+  const totals = useAnswer(reading.error ? undefined : { sql: `SELECT ${TOTALS}\nFROM ${from}`, needs }, {
+    priority: 3,
+  });
+  const counts = OPTIONAL.map((column) => `count(${column}) AS ${column}`);
+  const filled = useAnswer(
+    reading.error ? undefined : { sql: `SELECT ${counts.join(', ')} FROM ${quoteName(source.name)}` },
+    { priority: 2 },
+  );
 
-  const [counts] = totals.rows;
   /** Whether the log has this field, as far as is known yet. */
-  const has = (column: string) => {
-    if (['ip', 'status'].includes(column)) return true;
-    return Number(counts?.[['browser', 'os'].includes(column) ? 'user_agent' : column]) > 0;
-  };
+  const has = (column: string) => !OPTIONAL.includes(column) || Number(filled.rows[0]?.[column]) > 0;
   const hitsBy = (column: string, condition?: string): Query => ({
-    sql: `SELECT ${column}, count(*) AS hits\nFROM _requests\nWHERE ${column} IS NOT NULL${condition ? ` AND ${condition}` : ''}\nGROUP BY ${column}\nORDER BY hits DESC, ${column}\nLIMIT ${topLength()}`,
+    sql: `SELECT ${column}, count(*) AS hits\nFROM ${from}\nWHERE ${column} IS NOT NULL${condition ? ` AND ${condition}` : ''}\nGROUP BY ${column}\nORDER BY hits DESC, ${column}\nLIMIT ${topLength()}`,
     needs,
   });
   const labels = {
@@ -134,16 +137,19 @@ export function AccessDashboard({ source }: { source: TableInfo }) {
     age: t('Age'),
     time: t('Time'),
   };
-  const clean: Query = {
-    recipe: 'access-clean',
-    parameters: { table: '_to_clean' },
-    // The recipe needs a column that `*` leaves out.
-    needs: [{ view: '_to_clean', sql: `SELECT *, _located ${from}` }],
+  // The recipe needs a column that `*` leaves out.
+  const toClean = {
+    view: '_to_clean',
+    sql: `SELECT *, _located FROM ${quoteName(source.name)}${where(conditions)}`,
   };
+  const clean: Query =
+    conditions.length > 0
+      ? { recipe: 'access-clean', parameters: { table: toClean.view }, needs: [toClean] }
+      : { recipe: 'access-clean', parameters: { table } };
 
   return (
     <>
-      <FilterBar filters={filters} labels={labels} span={counts ?? {}}>
+      <FilterBar filters={filters} labels={labels} span={totals.rows[0] ?? {}}>
         <TopLength />
         <Button
           icon="clean"
@@ -153,7 +159,7 @@ export function AccessDashboard({ source }: { source: TableInfo }) {
           {t('Clean and download')}
         </Button>
       </FilterBar>
-      <Board lead={totals} table={source.name}>
+      <Board lead={reading} table={source.name}>
         <Totals
           answer={totals}
           figures={[
@@ -163,13 +169,13 @@ export function AccessDashboard({ source }: { source: TableInfo }) {
             ['errors', t('Errors')],
           ]}
         />
-        <Traffic totals={totals} needs={needs} />
+        <Traffic totals={totals} scope={scope} />
         <RankingPanel
           title={t('Top URLs')}
           width={has('referer') ? 'half' : 'third'}
           query={{
             recipe: 'access-top',
-            parameters: { table: '_requests', by: 'url', n: topLength() },
+            parameters: { table, by: 'url', n: topLength() },
             needs,
           }}
           column="url"
@@ -201,11 +207,11 @@ export function AccessDashboard({ source }: { source: TableInfo }) {
             figures={[['hits', t('Hits')]]}
           />
         ))}
-        {has('age') && <Ages needs={needs} />}
+        {has('age') && <Ages scope={scope} />}
         <QueryRows
           title={t('Requests')}
           name="requests"
-          query={{ sql: 'SELECT * FROM _requests', needs }}
+          query={{ sql: `SELECT * FROM ${from}`, needs }}
           filterable={['ip', 'method', 'url', 'path', 'status']}
         />
       </Board>

@@ -7,9 +7,6 @@ import { t } from '../language/translate.ts';
 import { Cautions, Report } from '../panels/Report.tsx';
 import { adjust, openView, wholeNumber } from '../state/link.ts';
 
-/** The lead answer is asked for before any other. */
-export const LEAD = 2;
-
 const LENGTHS = [5, 10, 20, 50, 100];
 
 /** How many rows each ranking shows. */

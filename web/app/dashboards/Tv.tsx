@@ -2,7 +2,7 @@ import type { TableInfo } from 'dropreduce';
 import { useState } from 'preact/hooks';
 import { Button } from '../controls/Button.tsx';
 import { Segments } from '../controls/fields.tsx';
-import { type Answer, useAnswer } from '../engine/answer.ts';
+import { type Answer, LEAD, useAnswer } from '../engine/answer.ts';
 import type { Query } from '../engine/query.ts';
 import { quoteText, quoteValue, where } from '../engine/quote.ts';
 import { formatDay, formatDuration, formatNumber } from '../language/format.ts';
@@ -11,12 +11,13 @@ import { Panel } from '../panels/Panel.tsx';
 import { Ranking, toBars } from '../panels/Ranking.tsx';
 import { RowsPanel, useRowsAnswer } from '../panels/RowsPanel.tsx';
 import { type Figure, Totals } from '../panels/Totals.tsx';
-import { type Filter, filtersOn, toggleFilter } from '../state/filters.ts';
+import { filtersOn, toggleFilter } from '../state/filters.ts';
 import { adjust, choice } from '../state/link.ts';
-import { Board, LEAD, TopLength, topLength } from './Board.tsx';
+import { type Audience, narrowing } from './audience.ts';
+import { Board, TopLength, topLength } from './Board.tsx';
 import { FilterBar } from './FilterBar.tsx';
 import { ChannelFlow, HoursHeatMap, MinuteCurves, Ratings } from './TvAudience.tsx';
-import { rankingSettings, TvSettings, viewingSettings } from './TvSettings.tsx';
+import { rankingSettings, ratingSettings, TvSettings, viewingSettings } from './TvSettings.tsx';
 
 const DAYS_AT_A_TIME = 8;
 
@@ -72,7 +73,7 @@ function DailyTop({ answer }: { answer: Answer }) {
   );
 }
 
-function totalsSql(channel?: string, programme?: string, time?: Filter) {
+function totalsSql({ channel, programme, time }: Audience) {
   const [start, end] = [time?.from, time?.to].map((bound) => bound && quoteValue(bound, 'TIMESTAMP'));
   const conditions = [
     channel && `channel = ${quoteText(channel)}`,
@@ -80,7 +81,7 @@ function totalsSql(channel?: string, programme?: string, time?: Filter) {
     time?.value && `date = ${quoteValue(time.value, 'DATE')}`,
     start && `end_time > ${start}`,
     end && `start_time < ${end}`,
-  ].filter((condition): condition is string => Boolean(condition));
+  ];
   const seconds =
     start && end
       ? `unix_timestamp(least(end_time, ${end})) - unix_timestamp(greatest(start_time, ${start}))`
@@ -99,24 +100,29 @@ export function TvDashboard({ source }: { source: TableInfo }) {
   const [settingsOpen, setSettingsOpen] = useState(false);
   const filters = filtersOn(['channel', 'programme', 'time']);
   const on = (name: string) => filters.find(({ column }) => column === name);
-  const [channel, programme, time] = [on('channel')?.value, on('programme')?.value, on('time')];
-  // The time is either a range of the clock or one day of records.
-  const narrowing = { channel, programme, from: time?.value ?? time?.from, to: time?.value ?? time?.to };
-  const shared = { table: source.name, ...viewingSettings(), ...narrowing };
+  const audience: Audience = {
+    viewing: { table: source.name, ...viewingSettings() },
+    rating: ratingSettings(),
+    channel: on('channel')?.value,
+    programme: on('programme')?.value,
+    time: on('time'),
+  };
+  const shared = { ...audience.viewing, ...narrowing(audience) };
 
   const programmesQuery: Query = { recipe: 'tv-programmes', parameters: shared };
-  const top = useAnswer(
-    { recipe: 'tv-top', parameters: { ...shared, ...rankingSettings(), n: topLength(), by: measure() } },
-    { priority: LEAD },
-  );
+  const topQuery: Query = {
+    recipe: 'tv-top',
+    parameters: { ...shared, ...rankingSettings(), n: topLength(), by: measure() },
+  };
+  const top = useAnswer(topQuery, { priority: LEAD });
+  const programmes = useRowsAnswer(top.error ? undefined : programmesQuery, -1);
   // `viewing` has the settings of the last TV recipe, so one with these settings runs first.
-  const programmes = useRowsAnswer(top.error ? undefined : programmesQuery, 1);
   const totals = useAnswer(
     top.error
       ? undefined
       : {
-          sql: totalsSql(channel, programme, time),
-          needs: [{ keep: '_programmes', query: programmesQuery }],
+          sql: totalsSql(audience),
+          needs: [{ keep: '_top', query: topQuery }],
         },
     { priority: 1 },
   );
@@ -150,10 +156,10 @@ export function TvDashboard({ source }: { source: TableInfo }) {
           ]}
         />
         <DailyTop answer={top} />
-        <MinuteCurves shared={shared} />
-        <Ratings shared={shared} />
-        <HoursHeatMap shared={shared} />
-        <ChannelFlow shared={shared} />
+        <MinuteCurves audience={audience} />
+        <Ratings audience={audience} />
+        <HoursHeatMap audience={audience} />
+        <ChannelFlow audience={audience} />
         <RowsPanel
           title={t('All programmes')}
           name="tv-programmes"

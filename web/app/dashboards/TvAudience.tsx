@@ -3,8 +3,7 @@ import { Chart } from '../charts/Chart.tsx';
 import type { Flow, HeatMap } from '../charts/drawing.ts';
 import { Segments, Select } from '../controls/fields.tsx';
 import { useAnswer } from '../engine/answer.ts';
-import { after } from '../engine/clock.ts';
-import type { Parameters, Query } from '../engine/query.ts';
+import { after, MILLISECONDS, toMilliseconds } from '../engine/clock.ts';
 import { quoteText, quoteValue } from '../engine/quote.ts';
 import { formatDay, formatNumber, formatPercent } from '../language/format.ts';
 import { t } from '../language/translate.ts';
@@ -14,40 +13,37 @@ import { TimePanel } from '../panels/TimePanel.tsx';
 import type { Figure } from '../panels/Totals.tsx';
 import { setFilter, toggleFilter } from '../state/filters.ts';
 import { adjust, choice, setting } from '../state/link.ts';
+import { type Audience, flows, ratings } from './audience.ts';
 import { topLength } from './Board.tsx';
-import { ratingSettings } from './TvSettings.tsx';
 
 const CURVES = 5;
 const FLOWS = 12;
+/** The priority of ratings by minute, which take longest. */
+const BY_MINUTE = -2;
 
 interface Props {
-  /** The parameters that all of the dashboard's recipes share. */
-  shared: Parameters;
+  audience: Audience;
 }
 
-function ratings(shared: Parameters, by: string, per: string) {
-  const query: Query = { recipe: 'tv-ratings', parameters: { ...shared, ...ratingSettings(), by, per } };
-  return { keep: `_${by}_${per}`, query };
-}
-
-export function Ratings({ shared }: Props) {
+export function Ratings({ audience }: Props) {
   const by = choice('ratings', ['channel', 'programme']);
-  const daily = ratings(shared, by, 'day');
-  const days = useAnswer({
-    sql: `SELECT period FROM ${daily.keep} GROUP BY period ORDER BY sum(seconds) DESC, period`,
-    needs: [daily],
-  });
-  const periods = days.rows.map(({ period }) => String(period));
-  const day = periods.find((period) => period === setting('day')) ?? periods[0];
+  const { from, to } = audience.time ?? {};
+  const per = toMilliseconds(to) - toMilliseconds(from) < MILLISECONDS.day ? 'hour' : 'day';
+  const select = ratings(audience, by, per);
+  const busiest = useAnswer(select('period', 'GROUP BY period\nORDER BY sum(seconds) DESC, period'));
+  const periods = busiest.rows.map(({ period }) => String(period));
+  const period = periods.find((period) => period === setting('day')) ?? periods[0];
   const answer = useAnswer(
-    days.fresh && day
-      ? {
-          sql: `SELECT * FROM ${daily.keep}\nWHERE period = ${quoteValue(day, 'TIMESTAMP')}\nORDER BY seconds DESC, ${by}\nLIMIT ${topLength()}`,
-          needs: [daily],
-        }
+    busiest.fresh && period
+      ? select(
+          '*',
+          `ORDER BY seconds DESC, ${by}\nLIMIT ${topLength()}`,
+          `period = ${quoteValue(period, 'TIMESTAMP')}`,
+        )
       : undefined,
-    { priority: 1 },
+    { priority: 1, anchor: busiest.anchor },
   );
+  const describe = (start: string) => (per === 'day' ? formatDay(start) : start.slice(0, 16));
   const column = answer.result?.columns[1]?.name ?? by;
   const figures: [Figure, ...Figure[]] = [
     ['rating', t('Rating'), formatPercent],
@@ -66,12 +62,12 @@ export function Ratings({ shared }: Props) {
         ]}
         onChange={(ratings) => adjust({ ratings })}
       />
-      {day && (
+      {period && (
         <Select
           bare
-          label={t('Day')}
-          value={day}
-          options={periods.toSorted().map((period) => [period, formatDay(period)])}
+          label={t(per === 'day' ? 'Day' : 'Hour')}
+          value={period}
+          options={periods.toSorted().map((start) => [start, describe(start)])}
           onChange={(day) => adjust({ day })}
         />
       )}
@@ -82,42 +78,40 @@ export function Ratings({ shared }: Props) {
       title={t('Ratings')}
       name="tv-ratings"
       width="half"
-      answer={day ? answer : days}
-      whole={daily.query}
+      answer={period ? answer : busiest}
+      whole={select('*')}
       controls={controls}
-      drawing={toBars([{ title: day && formatDay(day), rows: answer.rows }], shape)}
+      drawing={toBars([{ title: period && describe(period), rows: answer.rows }], shape)}
     >
       <Ranking rows={answer.rows} {...shape} />
     </Panel>
   );
 }
 
-export function MinuteCurves({ shared }: Props) {
-  const leaders = useAnswer({
-    sql: `SELECT channel FROM _channel_day GROUP BY channel ORDER BY sum(seconds) DESC, channel LIMIT ${CURVES}`,
-    needs: [ratings(shared, 'channel', 'day')],
-  });
+export function MinuteCurves({ audience }: Props) {
+  const select = ratings(audience, 'channel', 'minute');
+  const leaders = useAnswer(
+    select('channel', `GROUP BY channel\nORDER BY sum(seconds) DESC, channel\nLIMIT ${CURVES}`),
+    { priority: BY_MINUTE },
+  );
   const channels = leaders.rows.map(({ channel }) => String(channel));
   const columns = channels.map(
-    (channel, index) =>
-      `sum(CASE WHEN channel = ${quoteText(channel)} THEN rating ELSE 0 END) AS rating_${index + 1}`,
+    (channel, index) => `sum(IF(channel = ${quoteText(channel)}, rating, 0)) AS rating_${index + 1}`,
   );
-  const minutes = ratings({ ...shared, channel: channels.join('\n') }, 'channel', 'minute');
-  const answer = useAnswer(
-    leaders.fresh && channels.length > 0
-      ? {
-          sql: `SELECT period,\n  ${columns.join(',\n  ')}\nFROM ${minutes.keep}\nGROUP BY period\nORDER BY period`,
-          needs: [minutes],
-        }
-      : undefined,
-    { priority: -2 },
+  const curves = select(
+    ['period', ...columns].join(',\n  '),
+    'GROUP BY period\nORDER BY period',
+    `channel IN (${channels.map(quoteText).join(', ')})`,
   );
+  const answer = useAnswer(leaders.fresh && channels.length > 0 ? curves : undefined, {
+    anchor: leaders.anchor,
+  });
   return (
     <TimePanel
       title={t('Rating by minute')}
       name="tv-ratings-by-minute"
       answer={channels.length > 0 ? answer : leaders}
-      whole={ratings(shared, 'channel', 'minute').query}
+      whole={select('*')}
       per="minute"
       series={channels.map((channel, index) => [`rating_${index + 1}`, channel])}
       format={formatPercent}
@@ -126,11 +120,12 @@ export function MinuteCurves({ shared }: Props) {
   );
 }
 
-export function HoursHeatMap({ shared }: Props) {
-  const answer = useAnswer({
-    sql: 'SELECT period, sum(rating) AS rating FROM _channel_hour GROUP BY period ORDER BY period',
-    needs: [ratings(shared, 'channel', 'hour')],
-  });
+export function HoursHeatMap({ audience }: Props) {
+  const select = ratings(audience, 'channel', 'minute', 'hour');
+  const answer = useAnswer(
+    select("date_trunc('hour', period) AS period, sum(rating) / 60 AS rating", 'GROUP BY 1\nORDER BY 1'),
+    { priority: BY_MINUTE },
+  );
   const drawing = useMemo<HeatMap>(
     () => ({
       kind: 'heat',
@@ -151,8 +146,8 @@ export function HoursHeatMap({ shared }: Props) {
   );
 }
 
-export function ChannelFlow({ shared }: Props) {
-  const answer = useAnswer({ recipe: 'tv-flow', parameters: shared }, { limit: FLOWS });
+export function ChannelFlow({ audience }: Props) {
+  const answer = useAnswer(flows(audience), { limit: FLOWS });
   const drawing = useMemo<Flow>(
     () => ({
       kind: 'flow',

@@ -2,9 +2,9 @@ import type { TableInfo } from 'dropreduce';
 import { Button } from '../controls/Button.tsx';
 import { openDialog } from '../controls/Dialog.tsx';
 import { TextField } from '../controls/fields.tsx';
-import { useAnswer } from '../engine/answer.ts';
+import { LEAD, useAnswer } from '../engine/answer.ts';
 import type { Query } from '../engine/query.ts';
-import { filterConditions, where } from '../engine/quote.ts';
+import { filterConditions } from '../engine/quote.ts';
 import { t } from '../language/translate.ts';
 import { RankingPanel } from '../panels/Ranking.tsx';
 import { RowsPanel, useRowsAnswer } from '../panels/RowsPanel.tsx';
@@ -12,8 +12,9 @@ import { Totals } from '../panels/Totals.tsx';
 import { filtersOn } from '../state/filters.ts';
 import { adjust, setting } from '../state/link.ts';
 import { DownloadDialog } from '../transfer/DownloadDialog.tsx';
-import { Board, LEAD, TopLength, topLength } from './Board.tsx';
+import { Board, TopLength, topLength } from './Board.tsx';
 import { FilterBar } from './FilterBar.tsx';
+import { narrow } from './scope.ts';
 
 const FILTERABLE = ['domain', 'account', 'ip'];
 
@@ -25,9 +26,10 @@ export function UrlsDashboard({ source }: { source: TableInfo }) {
     filters,
     FILTERABLE.map((name) => ({ name, type: 'STRING' })),
   );
+  const { from, needs } = narrow('_visits', conditions, [{ keep: '_visits', query: log }]);
   const select = (columns: string, rest = ''): Query => ({
-    sql: `SELECT ${columns}\nFROM _visits${where(conditions)}${rest}`,
-    needs: [{ keep: '_visits', query: log }],
+    sql: `SELECT ${columns}\nFROM ${from}${rest}`,
+    needs,
   });
   const ranking = (column: string) =>
     select(

@@ -17,6 +17,7 @@ import { classHighlighter } from '@lezer/highlight';
 import { DropreduceError, type SqlFunction } from 'dropreduce';
 import { quoteName } from '../engine/quote.ts';
 import type { Table } from '../engine/tables.ts';
+import { tEngine } from '../language/translate.ts';
 
 const spark = SQLDialect.define({
   keywords:
@@ -82,7 +83,7 @@ async function faults(host: EditorHost, sql: string): Promise<Diagnostic[]> {
   } catch (error) {
     if (!(error instanceof DropreduceError) || !error.span) return [];
     const [from, to] = [Math.min(error.span.start, sql.length), Math.min(error.span.end, sql.length)];
-    return [{ from, to, severity: 'error', message: error.message }];
+    return [{ from, to, severity: 'error', message: tEngine(error.message) }];
   }
 }
 

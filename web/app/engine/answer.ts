@@ -1,19 +1,27 @@
 import { signal } from '@preact/signals';
-import type { Result, Row } from 'dropreduce';
-import { createContext } from 'preact';
+import type { Analyzer, JobOptions, Result, Row } from 'dropreduce';
+import { createContext, type RefObject } from 'preact';
 import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { isFiltered } from '../state/filters.ts';
 import { enqueue, isAbort } from './jobs.ts';
 import { keyOf, type Query, run, shown } from './query.ts';
 import { refreshColumns } from './tables.ts';
 
 /** Rows cross to the main thread in pieces, so that it is never held up for long. */
 const PIECE = 4000;
+/** What a panel loses while it is scrolled out of the window. */
+const OFF_SCREEN = -10;
+
+/** The priority of the answer that reads a dashboard's files, which comes before any other. */
+export const LEAD = 100;
 
 /** False inside a view that is out of sight: it keeps its answers and asks for no new ones. */
 export const InSight = createContext(true);
 
 /** Goes up to ask again for whatever was cancelled. */
 export const retries = signal(0);
+
+export type Anchor = RefObject<HTMLElement | null>;
 
 export interface Answer {
   query: Query | undefined;
@@ -23,10 +31,12 @@ export interface Answer {
   error: Error | undefined;
   /** Whether this is the answer to the current query. */
   fresh: boolean;
+  /** For the element that shows it. Answers on screen are worked out first. */
+  anchor: Anchor;
 }
 
 interface Arrival {
-  key?: string;
+  key: string;
   rows: Row[];
   result?: Result;
   error?: Error;
@@ -36,58 +46,84 @@ interface Options {
   priority?: number;
   /** How many rows to fetch. Default: all. */
   limit?: number;
+  /** That of another answer in the same panel. */
+  anchor?: Anchor;
+}
+
+const NOTHING: Arrival = { key: '', rows: [] };
+
+function isOffScreen({ current }: Anchor) {
+  const box = current?.getBoundingClientRect();
+  return box !== undefined && (box.bottom < 0 || box.top > innerHeight);
+}
+
+function discard({ key, result }: Arrival) {
+  if (!result) return;
+  if (shown.get(key) === result) shown.delete(key);
+  // Through the queue, since a running job may have borrowed it.
+  enqueue(() => result.release()).catch(() => {});
+}
+
+async function fetchRows(analyzer: Analyzer, query: Query, limit: number, options: JobOptions) {
+  const result = await run(analyzer, query, options);
+  const rows: Row[] = [];
+  const count = Math.min(limit, result.rowCount);
+  while (rows.length < count) {
+    rows.push(...(await result.rows(rows.length, Math.min(PIECE, count - rows.length), options)));
+  }
+  return { rows, result };
 }
 
 /** Runs a query whenever it or the tables change. Pass nothing while the query is not yet known. */
-export function useAnswer(query: Query | undefined, { priority, limit = Infinity }: Options = {}): Answer {
-  const [arrival, setArrival] = useState<Arrival>({ rows: [] });
-  const latest = useRef(arrival);
+export function useAnswer(query: Query | undefined, options: Options = {}): Answer {
+  const ownAnchor = useRef<HTMLElement>(null);
+  const { priority = 0, limit = Infinity, anchor = ownAnchor } = options;
+  const [arrival, setArrival] = useState(NOTHING);
+  // The answer from before the first filter stays, so that removing the last one takes no time.
+  const held = useRef({ latest: NOTHING, unfiltered: NOTHING });
   const key = query && keyOf(query);
   const inSight = useContext(InSight);
 
-  const replace = (next: Arrival) => {
-    const { key: oldKey = '', result } = latest.current;
-    if (shown.get(oldKey) === result) shown.delete(oldKey);
-    // Through the queue, since a running job may have borrowed it.
-    if (result) enqueue(() => result.release()).catch(() => {});
-    if (next.key && next.result) shown.set(next.key, next.result);
-    latest.current = next;
-    setArrival(next);
-  };
+  function hold(latest: Arrival, unfiltered: Arrival) {
+    for (const old of new Set(Object.values(held.current)))
+      if (old !== latest && old !== unfiltered) discard(old);
+    if (latest.result) shown.set(latest.key, latest.result);
+    held.current = { latest, unfiltered };
+    setArrival(latest);
+  }
+  const arrive = (next: Arrival) => hold(next, isFiltered() ? held.current.unfiltered : next);
 
   useLayoutEffect(() => {
-    if (!query || !inSight || latest.current.key === key) return;
+    if (!query || !key || !inSight || held.current.latest.key === key) return;
+    if (held.current.unfiltered.key === key) return arrive(held.current.unfiltered);
     const controller = new AbortController();
     let wanted = true;
     enqueue(
-      async (analyzer, options) => {
-        const result = await run(analyzer, query, options);
-        const rows: Row[] = [];
-        const count = Math.min(limit, result.rowCount);
-        while (wanted && rows.length < count) {
-          rows.push(...(await result.rows(rows.length, Math.min(PIECE, count - rows.length), options)));
-        }
-        if (!wanted) return result.release();
-        replace({ key, rows, result });
-        if (result.report.bytes > 0) await refreshColumns(analyzer);
+      async (analyzer, { signal, onProgress }) => {
+        let readFiles = false;
+        const fetched = await fetchRows(analyzer, query, limit, {
+          signal,
+          onProgress(now) {
+            readFiles = true;
+            onProgress?.(now);
+          },
+        });
+        if (!wanted) return fetched.result.release();
+        arrive({ key, ...fetched });
+        if (readFiles) await refreshColumns(analyzer);
       },
       controller,
-      priority,
-    ).catch((error) => wanted && !isAbort(error) && replace({ key, rows: [], error }));
+      () => priority + (isOffScreen(anchor) ? OFF_SCREEN : 0),
+    ).catch((error) => wanted && !isAbort(error) && arrive({ key, rows: [], error }));
     return () => {
       wanted = false;
       controller.abort();
     };
   }, [key, inSight, retries.value]);
 
-  useLayoutEffect(() => () => replace({ rows: [] }), []);
+  useLayoutEffect(() => () => hold(NOTHING, NOTHING), []);
 
-  const fresh = key !== undefined && arrival.key === key;
-  return {
-    query,
-    rows: arrival.rows,
-    result: arrival.result,
-    error: fresh ? arrival.error : undefined,
-    fresh,
-  };
+  const fresh = arrival.key === key;
+  const { rows, result, error } = arrival;
+  return { query, rows, result, error: fresh ? error : undefined, fresh, anchor };
 }

@@ -6,7 +6,8 @@ import { type Analyzer, DropreduceError, type JobOptions, open, type Progress } 
 export type Work<T> = (analyzer: Analyzer, options: JobOptions) => Promise<T>;
 
 interface Job {
-  priority: number;
+  /** Asked whenever a job is chosen, since it may follow what is on screen. */
+  priority: () => number;
   controller: AbortController;
   run: () => Promise<void>;
 }
@@ -33,15 +34,6 @@ export function engine() {
 
 export const isAbort = (error: unknown) => error instanceof DropreduceError && error.code === 'aborted';
 
-/** Lets the page paint and take input. Unlike a timer, it is not slowed down in a hidden tab. */
-export function nextTask() {
-  const { port1, port2 } = new MessageChannel();
-  port2.postMessage(null);
-  return new Promise<void>((resolve) => {
-    port1.onmessage = () => resolve(port1.close());
-  });
-}
-
 /** Keeps the page busy until the promise settles, and for any work that its answer starts. */
 export function whileBusy<T>(promise: Promise<T>): Promise<T> {
   holds++;
@@ -59,7 +51,7 @@ async function drain() {
   // Panels that ask in the same render are then served by priority.
   await Promise.resolve();
   while (waiting.length > 0) {
-    current = waiting.sort((a, b) => b.priority - a.priority).shift();
+    current = waiting.sort((a, b) => b.priority() - a.priority()).shift();
     await current?.run();
     progress.value = undefined;
   }
@@ -67,7 +59,11 @@ async function drain() {
   draining = false;
 }
 
-export function enqueue<T>(work: Work<T>, controller = new AbortController(), priority = 0): Promise<T> {
+export function enqueue<T>(
+  work: Work<T>,
+  controller = new AbortController(),
+  priority = () => 0,
+): Promise<T> {
   const attempt = async () => {
     const { signal } = controller;
     if (signal.aborted) throw new DropreduceError('aborted', 'The job was cancelled.');

@@ -1,7 +1,6 @@
 import type { Analyzer, JobOptions, RecipeName, Request, Result } from 'dropreduce';
-import { quoteName } from './quote.ts';
-import { defineView, execute } from './statements.ts';
-import { generation, refreshColumns } from './tables.ts';
+import { generation } from './tables.ts';
+import { defineView } from './view.ts';
 
 export type Parameters = Record<string, string | number | boolean | undefined>;
 
@@ -14,19 +13,17 @@ export type Query = ({ sql: string } | { recipe: RecipeName; parameters: Paramet
 
 /** The page's own views and tables start with `_`, to stay clear of the user's. */
 export type Step =
-  /** Holds a table in memory, if it fits. */
-  | { cache: string }
   | { view: string; sql: string }
   /** Makes a query's rows a table, so that several panels share one run. */
   | { keep: string; query: Query };
 
-const nameOf = (step: Step) => ('cache' in step ? step.cache : 'view' in step ? step.view : step.keep);
+const nameOf = (step: Step) => ('view' in step ? step.view : step.keep);
 
 export const keyOf = (subject: Query | Step) => `${generation.value} ${JSON.stringify(subject)}`;
 
 /** Results that a panel still shows, by their query's key. */
 export const shown = new Map<string, Result>();
-/** The key of the step that last cached or defined each table. */
+/** The key of the step that last defined each table. */
 const done = new Map<string, string>();
 
 /** For when a table that a step may have used is replaced. */
@@ -69,10 +66,7 @@ export async function prepare(analyzer: Analyzer, query: Query, options: JobOpti
     const key = keyOf(step);
     if (done.get(name) === key) continue;
     done.delete(name);
-    if ('cache' in step) {
-      await execute(analyzer, `CACHE TABLE ${quoteName(name)}`, options);
-      await refreshColumns(analyzer);
-    } else if ('view' in step) await defineView(analyzer, name, step.sql);
+    if ('view' in step) await defineView(analyzer, name, step.sql);
     else await keep(analyzer, name, step.query, options);
     done.set(name, key);
   }
@@ -101,7 +95,7 @@ export async function toSql(analyzer: Analyzer, query: Query): Promise<string> {
   const own = await ownSql(analyzer, query);
   const clauses: string[] = [];
   for (const step of query.needs ?? []) {
-    if ('cache' in step || !own.includes(nameOf(step))) continue;
+    if (!own.includes(nameOf(step))) continue;
     const body = 'view' in step ? step.sql : await toSql(analyzer, step.query);
     clauses.push(`${nameOf(step)} AS (\n${body}\n)`);
   }

@@ -38,5 +38,8 @@ export function filterConditions(filters: Filter[], columns: Column[]): string[]
   });
 }
 
-export const where = (conditions: string[], joiner: 'AND' | 'OR' = 'AND') =>
-  conditions.length > 0 ? `\nWHERE ${conditions.join(`\n  ${joiner} `)}` : '';
+/** Nothing if there are no conditions. Blank ones are left out. */
+export function where(conditions: (string | undefined)[], joiner: 'AND' | 'OR' = 'AND') {
+  const all = conditions.filter(Boolean).join(`\n  ${joiner} `);
+  return all && `\nWHERE ${all}`;
+}

@@ -2,8 +2,8 @@ import { batch, computed, signal } from '@preact/signals';
 import type { Analyzer, Inputs, JobOptions, ReadOptions, SavedTable, TableInfo } from 'dropreduce';
 import { setting } from '../state/link.ts';
 import { enqueue } from './jobs.ts';
-import { defineView } from './statements.ts';
 import { isUrlLog } from './url-log.ts';
+import { defineView } from './view.ts';
 
 /** The tables made of the user's files. */
 export const sources = signal<TableInfo[]>([]);

@@ -1,6 +1,6 @@
 import { batch, signal } from '@preact/signals';
 import type { PlacedFile } from 'dropreduce';
-import { abortJobs, isAbort, nextTask, whileBusy } from '../engine/jobs.ts';
+import { abortJobs, isAbort, whileBusy } from '../engine/jobs.ts';
 import { addSources, closeSources, sources } from '../engine/tables.ts';
 import { t } from '../language/translate.ts';
 import { adjust, resetLink, setting, view } from '../state/link.ts';
@@ -32,18 +32,6 @@ export function startOver() {
   });
 }
 
-/** Chromium stops the page while it looks up a chosen file's size, which adds up over a folder. */
-async function lookUpSizes(files: PlacedFile[]) {
-  let rested = performance.now();
-  for (const { file } of files) {
-    if (file instanceof File) void file.size;
-    if (performance.now() - rested < 30) continue;
-    await nextTask();
-    rested = performance.now();
-  }
-  return files;
-}
-
 async function open(files: PlacedFile[], adding: boolean) {
   if (files.length === 0) throw new Error(t('There are no files in that folder.'));
   const [table] = await addSources(files.toSorted((a, b) => (a.path < b.path ? -1 : 1)));
@@ -59,11 +47,7 @@ export async function takeFiles(files: PlacedFile[] | Promise<PlacedFile[]>, add
   opening.value = true;
   intakeFailure.value = undefined;
   try {
-    await whileBusy(
-      Promise.resolve(files)
-        .then(lookUpSizes)
-        .then((found) => mine === latest && open(found, adding)),
-    );
+    await whileBusy(Promise.resolve(files).then((found) => mine === latest && open(found, adding)));
   } catch (error) {
     if (mine === latest && !isAbort(error)) intakeFailure.value = error as Error;
   }

@@ -70,6 +70,8 @@ export const chinese = {
   'This browser cannot run the engine': '此浏览器无法运行计算引擎',
   'The engine could not start': '计算引擎无法启动',
   'The browser’s storage is full or unavailable': '浏览器存储空间已满或不可用',
+  'There is no room for this file. Compress it, or free some disk space.':
+    '没有足够的空间存放此文件。请选择压缩，或清理磁盘。',
   'Check how the files are read': '检查文件的读取方式',
 
   // Panels and the report
@@ -103,6 +105,7 @@ export const chinese = {
   'Rows dropped': '剔除的行',
   'Time dropped': '剔除的时长',
   'Show rows': '查看',
+  'Download rows': '下载',
   'Every record could be read.': '所有记录均已成功读取。',
   '{n} record could not be read.|{n} records could not be read.': '有 {n} 条记录无法读取。',
   'See which': '查看详情',
@@ -135,6 +138,7 @@ export const chinese = {
   Reach: '到达率',
   Share: '市场份额',
   Day: '日期',
+  Hour: '小时',
   'Rating by minute': '分钟收视率',
   'Rating by day and hour': '分时段收视率',
   'Channel flow': '频道流向',
@@ -227,6 +231,10 @@ export const chinese = {
   'Top words': '高频词',
   'Sorted words': '排序后的词表',
   Lines: '文本行',
+  'First lines': '最前面的几行',
+  'Show all its lines, and count their words': '显示包含它的所有行，并统计这些行的词频',
+  'Times used': '出现次数',
+  'Share of all words': '占总词数的比例',
   'Lines with': '包含',
   'What counts as a word': '分词方式',
   'Words, in any language': '智能分词（含中文）',

@@ -1,5 +1,7 @@
-/** The engine's rules, notes and parameters. `…` stands for any text, which `$1` and `$2` put back. */
-export const engineChinese: Record<string, string> = {
+// The engine's sentences in Chinese, loaded on demand. A test finds each English one in the engine's source.
+// `…` stands for any text. `$1` puts the first such text back as it is, and `%1` in translation.
+
+export const SENTENCES: Record<string, string> = {
   // Rules
   'Neither a channel nor a programme': '既无频道也无节目',
   'Shorter than … seconds': '短于 $1 秒',
@@ -14,43 +16,205 @@ export const engineChinese: Record<string, string> = {
   'An empty line, a title or a header': '空行、标题行或表头',
   'The URL does not match …': 'URL 不匹配 $1',
 
-  // Notes and rejects
+  // Parameters
+  'How many programmes a day': '每天列出多少个节目',
+  'What to rank by': '排名依据',
+  'Leave out programmes with fewer viewers': '收视人数少于此值的节目不上榜',
+  'What to measure': '统计对象',
+  'The length of a period': '时间粒度',
+  'The boxes that ratings are a percentage of': '推及总体',
+  'By default, all that were seen viewing': '默认为所有有收视记录的机顶盒',
+  'A box is reached when it has viewed this long in a period': '一个时段内收视达到此秒数才算到达',
+  'A box is reached when it has viewed a channel this long in all': '累计收视达到此秒数才算到达',
+  'How many channels, by greatest reach': '取到达人数最多的几个频道',
+  'Show only this channel, or these, one a line': '只显示此频道',
+  'Show only this programme, or these, one a line': '只显示此节目',
+  'Show nothing before this date or time': '起始日期或时间',
+  'Show nothing after this date, or from this time on': '截止日期（含）或时间（不含）',
+  'When a day begins, for ratings per day': '按日统计时每天的起始时刻',
+  'Rows shorter than this are channel hopping, and are dropped': '短于此秒数的记录视为换台，予以剔除',
+  'Count each second of a box once, or keep overlapping rows as the usual Hadoop job does':
+    'once：每一秒只计一次；keep：与常见的 Hadoop 作业一样保留重叠记录',
+  'Merge the episodes of a programme, by stripping a final (digits) from its name':
+    'merge：去掉名称末尾的集数，合并各集',
+  'Cut a spell on one channel after this many minutes: the box is on, but the television is off':
+    '同一频道连续收视的上限（分钟），用于排除关电视不关机顶盒的情况',
+  'Rows at most this far apart follow one another, as one spell or as a switch':
+    '间隔不超过此秒数的记录视为连续收视或一次换台',
+  'Drop requests with a higher status': '剔除状态码大于此值的请求',
+  'The column to rank': '用于排行的列',
+  'How many values': '列出多少个值',
+  'The columns that may not be blank, with commas between them; by default all':
+    '不能为空的列，用逗号分隔，默认为全部',
+  'Keep only the first of equal rows': '相同的行只保留第一行',
+  'Keep only URLs in which this regular expression is found, in any letter case':
+    '只保留匹配此正则表达式的 URL，不区分大小写',
+  'Keep only this many of the commonest words': '只保留最常见的若干个词',
+  'Unicode words in lower case with Chinese segmented, tokens between white space, or runs of A to Z':
+    'words：智能分词（含中文）；space：按空白切分；letters：只取英文字母',
+  'The column that holds the text; without it, the files are read as text':
+    '文本所在的列；不选则把文件当作纯文本读取',
+
+  // Wrong settings
+  '… cannot be …: it must be …': '$1 不能是 $2，应为%3',
+  'The reading option … must be …, not …': '读取选项 $1 不能是 $3，应为%2',
+  'one of …': '以下之一：$1',
+  'among the columns: …': '以下各列之一：$1',
+  'a whole number': '整数',
+  'a whole number from … to …': ' $1 到 $2 的整数',
+  'a whole number, … or more': '不小于 $1 的整数',
+  'a regular expression, such as …': '正则表达式，例如 $1',
+  'a date such as …, or a time such as …': '日期（如 $1）或时间（如 $2）',
+  'a time of day such as …': '时刻，例如 $1',
+  'tab, whitespace, or one character that is not a quote or a line end':
+    ' tab、whitespace，或引号与换行以外的单个字符',
+  'distinct names with commas between them': '用逗号分隔、互不相同的名称',
+  '`to` must come after `from`, which is …': '结束时间必须晚于开始时间 $1',
+  'The universe must be at least …, the number of boxes seen viewing':
+    '推及总体不能小于 $1，即有收视记录的机顶盒数',
+  'No box was tuned to the …': '没有机顶盒收看过 $1',
+  'These are valid: …': '可选的有：$1',
+  'log_format has no fields: …': '日志格式中没有字段：$1',
+
+  // Notes
   'Format: …': '格式：$1',
   'Encoding: …': '编码：$1',
   'Delimiter: …': '分隔符：$1',
-  'Header: …': '表头：$1',
-  'It is not a TV record.': '不是机顶盒日志记录。',
-  'It is not well-formed XML, or is cut short.': 'XML 格式有误，或记录不完整。',
-  'It has … fields, and the table has …. …':
-    '此行有 $1 个字段，而表有 $2 列。可在“数据源”中把多余的字段保留在最后一列。',
+  'Header: true…': '首行是列名$1',
+  'Header: false…': '首行是数据$1',
+  'Sheet: …': '工作表：$1',
+  'Row: …': '行元素：$1',
+  'Log format: …': '日志格式：%1',
+  'common or combined': 'common 或 combined',
+  'Title rows passed over: …': '已跳过的标题行：$1',
+  'Repeated header rows passed over: …': '已跳过的重复表头：$1',
+  'Blank rows passed over: …': '已跳过的空行：$1',
+  'Short rows padded with NULL: …': '字段不足、已用 NULL 补齐的行：$1',
+  'Spaces around fields: trimmed…': '已去掉字段两侧的空格$1',
+  'The column … is text because …': '列 $1 按文本读取，因为%2',
+  'its dates, like 01/02/2024, may be day first or month first, and no value shows which':
+    '无法判断 01/02/2024 这样的日期是日在前还是月在前',
+  'Set the reading option dates to dmy, mdy or ymd': '请在“数据源”中选择日期顺序',
+  'a number such as 1,234 or 1.234 may have a decimal mark or a thousands mark, and no value shows which':
+    '无法判断 1,234 或 1.234 中的符号是小数点还是千位分隔符',
+  'Set the reading option decimal to point or comma': '请在“数据源”中选择数字写法',
+  '…: these sheets were not read: …': '$1：未读取这些工作表：$2',
+  'The reading option sheet chooses one': '可在“数据源”中选择工作表',
 
-  // Parameters
-  'How many programmes a day.': '每天列出多少个节目。',
-  'What to rank by.': '排名依据。',
-  'Leave out programmes with fewer viewers.': '收视人数少于此值的节目不上榜。',
-  'What to measure.': '统计对象。',
-  'The length of a period.': '时间粒度。',
-  'The boxes that ratings are a percentage of. …': '推及总体，默认为所有有收视记录的机顶盒。',
-  'A box is reached when it has viewed this long in a period.': '一个时段内收视达到此秒数才算到达。',
-  'A box is reached when it has viewed a channel this long in all.': '累计收视达到此秒数才算到达。',
-  'How many channels, by greatest reach.': '取到达人数最多的几个频道。',
-  'Show only this channel…': '只显示此频道。',
-  'Show only this programme…': '只显示此节目。',
-  'Show nothing before this date or time.': '起始日期或时间。',
-  'Show nothing after this date, or from this time on.': '截止日期（含）或时间（不含）。',
-  'When a day begins, for ratings per day.': '按日统计时每天的起始时刻。',
-  'Rows shorter than this are channel hopping, and are dropped.': '短于此秒数的记录视为换台，予以剔除。',
-  'Count each second of a box once…': 'once：每一秒只计一次；keep：与常见的 Hadoop 作业一样保留重叠记录。',
-  'Merge the episodes of a programme…': 'merge：去掉名称末尾的集数，合并各集。',
-  'Cut a spell on one channel…': '同一频道连续收视的上限（分钟），用于排除关电视不关机顶盒的情况。',
-  'Rows at most this far apart…': '间隔不超过此秒数的记录视为连续收视或一次换台。',
-  'Drop requests with a higher status.': '剔除状态码大于此值的请求。',
-  'The column to rank.': '用于排行的列。',
-  'How many values.': '列出多少个值。',
-  'The columns that may not be blank…': '不能为空的列，用逗号分隔，默认为全部。',
-  'Keep only the first of equal rows.': '相同的行只保留第一行。',
-  'Keep only URLs in which…': '只保留匹配此正则表达式的 URL，不区分大小写。',
-  'Keep only this many of the commonest words.': '只保留最常见的若干个词。',
-  'Unicode words in lower case…': 'words：智能分词（含中文）；space：按空白切分；letters：只取英文字母。',
-  'The column that holds the text…': '文本所在的列；不选则把文件当作纯文本读取。',
+  // Rejects
+  'It is not a TV record': '不是机顶盒日志记录',
+  'It is cut short': '记录不完整',
+  'It is not well-formed XML: …': 'XML 格式有误：$1',
+  'It is not well-formed XML, or is cut short': 'XML 格式有误，或记录不完整',
+  'It has no stbNum': '缺少 stbNum',
+  'It has no date': '缺少 date',
+  'Its date … is not a date like …': '日期 $1 不符合 $2 的格式',
+  'An A element lacks s or e': 'A 元素缺少 s 或 e',
+  '… is not a time like …': '$1 不是 $2 这样的时间',
+  '"…" is not a whole number': '“$1”不是整数',
+  "It does not fit the log's layout at …": '从 $1 起不符合日志的格式',
+  "It does not start as the log's layout does": '行首不符合日志的格式',
+  'It has … fields, and the table has …': '此行有 $1 个字段，而表有 $2 列',
+  'The reading option overflow=last keeps the surplus in the last column':
+    '可在“数据源”中把多余的字段保留在最后一列',
+  'A quote opens a field, and no quote before a delimiter or a line end closes it': '字段的引号没有闭合',
+  'It is a last row of totals, which would count the others twice': '这是末尾的合计行，计入会造成重复',
+  'It is not a JSON object: it goes wrong at …': '不是 JSON 对象，从 $1 起有误',
+  'Its … is not of the type …': '$1 不是 $2 类型',
+  "It has bytes, shown as …, that are not text in the file's encoding":
+    '含有不符合文件编码的字节（显示为 $1）',
+  'The file ends before its … it was cut short': '文件不完整，内容尚未结束',
+
+  // Files
+  'Cannot read …: …': '无法读取 $1：%2',
+  'Skipped …: …': '已跳过 $1：%2',
+  'Skipped … (…)': '已跳过 $1（%2）',
+  'Nothing could be read: … (…)': '无法读取 $1（%2）',
+  'There is nothing to read: there are no files, or they are empty': '没有可读取的内容：没有文件，或文件为空',
+  'No record could be read': '没有一条记录能够读取',
+  'The first is at …, line …: …': '第一条位于 $1 第 $2 行：%3',
+  'it is …, and the table is …': '它是 $1 格式，而表是 $2 格式',
+  'it is not text': '它不是文本文件',
+  'it is a PDF': '它是 PDF 文件',
+  'it is a Parquet file': '它是 Parquet 文件',
+  'it is an office document': '它是 Office 文档',
+  'it is an old or password-protected Office file; save it as plain xlsx or CSV':
+    '它是旧版或加密的 Office 文件，请另存为 xlsx 或 CSV',
+  'it is text, and this format is binary': '它是文本文件，而所选格式是二进制格式',
+  'it holds no … records': '其中没有 $1 记录',
+  'it has no XML elements': '其中没有 XML 元素',
+  'it has no sheet …, only …': '没有工作表 $1，只有 $2',
+  'it is not a sound workbook: …': '工作簿已损坏：$1',
+  'it starts with this line:': '它的第一行是：',
+  'Its layout is not known': '无法识别日志的格式',
+  "Set the reading option log_format to the server's log_format or LogFormat":
+    '请在“数据源”中填入服务器的 log_format 或 LogFormat',
+  '… archives are not supported': '不支持 $1 压缩包',
+  'Unpack it, or use zip or gzip': '请先解压，或改用 zip 或 gzip',
+  'Unpack it first': '请先解压',
+  'it is in an encrypted zip': '它位于加密的 zip 中',
+  'Unpack it with its password first': '请先用密码解压',
+  'the archive is cut short': '压缩包不完整',
+  'the archive is damaged or cut short …': '压缩包已损坏或不完整 $1',
+  'the record at line … is longer than the limit of … MB': '第 $1 行的记录超过 $2 MB 的上限',
+  'it has changed, moved or become unreadable since it was chosen, so choose it again …':
+    '文件在选择之后被修改、移动或无法访问，请重新选择 $1',
+  'The lines are not account|numeric IP|Unix seconds|URL': '这些行不是“账号|数字 IP|Unix 秒|URL”的格式',
+  'One of them is: …': '其中一行是：$1',
+
+  // Queries
+  'Did you mean …?': '是不是想写 $1？',
+  'There is no column …': '没有名为 $1 的列',
+  'The columns are …': '现有的列：$1',
+  'There is no table …': '没有名为 $1 的表',
+  'The tables are …': '现有的表：$1',
+  'There is no function …': '没有名为 $1 的函数',
+  'More than one column is named …': '有多个列名为 $1',
+  'Give them different names with AS': '请用 AS 为它们取不同的名字',
+  'Write …': '请写成 $1',
+  'Syntax error: expected …, found …': '语法错误：此处应为 $1，实际是 %2',
+  'Syntax error: …': '语法错误：$1',
+  'the end of the query': '查询的结尾',
+  'The query is empty': '查询为空',
+  'Unexpected …': '不应出现 $1',
+  'Outside quotes, SQL takes ASCII punctuation; a name that holds this needs `backticks`':
+    '引号之外请使用英文半角标点；名称中含有此字符时，请用 `反引号` 括起来',
+  '… is not supported': '不支持 $1',
+  'Every file or folder is a table already, and CREATE TEMPORARY VIEW names a query':
+    '每个文件或文件夹本身就是一张表；要给查询命名，请用 CREATE TEMPORARY VIEW',
+  '… is neither in GROUP BY nor inside an aggregate such as max() or first()':
+    '$1 既不在 GROUP BY 中，也不在 max()、first() 等聚合函数内',
+  'The aggregate … cannot stand in …': '聚合函数 $1 不能用在 $2 中',
+  '… needs numbers, and this is …': '$1 需要数字，而这里是 $2',
+  '… does not work on …': '$1 不能用于 $2',
+  'It needs …': '它需要 $1',
+  'A condition is needed here, and this is …': '此处需要条件，而这里是 $1',
+  '… and … cannot be mixed': '$1 与 $2 不能混用',
+  'CAST one of them': '请用 CAST 转换其中一个',
+  'Cannot compute …: …': '无法计算 $1：%2',
+  'try_… gives NULL instead': '改用 try_$1 可得到 NULL',
+  'division by zero': '除数为零',
+  'the result is out of range': '结果超出范围',
+  'it is not a number': '它不是数字',
+  'it is not a whole number that BIGINT can hold': '它不是 BIGINT 范围内的整数',
+  'it is not true or false': '它不是 true 或 false',
+  'it is not a date such as …': '它不是 $1 这样的日期',
+  'it is not a time such as …': '它不是 $1 这样的时间',
+  'the text does not fit the pattern': '文本与格式不符',
+  'The regular expression … cannot be used: …': '无法使用正则表达式 $1：$2',
+
+  // Limits and storage
+  'This job needs more than its … MB of memory': '此任务所需的内存超过了 $1 MB',
+  'Filter earlier, select fewer columns or group by fewer keys; or run it on the dropreduce command line, with a larger --memory-limit; or on a cluster, with `dropreduce spark`':
+    '请先筛选、少选几列或减少分组键；也可以用 dropreduce 命令行并加大 --memory-limit，或用 `dropreduce spark` 在集群上运行',
+  'Partitioning by … would make over … folders': '按 $1 拆分会产生超过 $2 个文件夹',
+  'Choose a coarser key': '请选择取值较少的列',
+  "The browser's storage is full, so … was not saved": '浏览器存储空间已满，$1 未能保存',
+  'Delete a saved table, or download this one': '请删除一张已保存的表，或改为下载',
+  "Saved tables need a browser's IndexedDB, which is not available here …":
+    '保存表需要浏览器的 IndexedDB，但它当前不可用 $1',
+  'Export the rows instead': '请改为下载',
+  'dropreduce needs workers and WebAssembly with SIMD': 'dropreduce 需要 Worker 和支持 SIMD 的 WebAssembly',
+  'Use a current Chrome, Edge, Firefox or Safari, or Node 20.19 or later':
+    '请使用新版的 Chrome、Edge、Firefox 或 Safari',
 };

@@ -1,7 +1,7 @@
+import { effect, signal } from '@preact/signals';
 import type { ColumnType } from 'dropreduce';
 import { language } from '../state/preferences.ts';
 import { chinese } from './chinese.ts';
-import { engineChinese } from './engine-chinese.ts';
 import { formatNumber } from './format.ts';
 
 /** English text, with `{name}` for a value and `one|many` where it depends on `{n}`. */
@@ -15,16 +15,21 @@ export function t(phrase: Phrase, values: Record<string, string | number> = {}):
   });
 }
 
-const WORDINGS = Object.entries(engineChinese).map(
-  ([english, translation]) =>
-    [new RegExp(`^${english.replace(/[.()]/g, '\\$&').replaceAll('…', '(.*)')}$`, 's'), translation] as const,
-);
+const sentences = signal<typeof import('./sentences.ts') | undefined>(undefined);
+effect(() => {
+  if (language.value === 'en') return;
+  import('./sentences.ts').then(
+    (loaded) => {
+      sentences.value = loaded;
+    },
+    // The engine then speaks English.
+    () => {},
+  );
+});
 
-/** The engine's own wording, which stays English where there is no translation. */
-export function tEngine(text: string) {
-  const wording = language.value === 'en' ? undefined : WORDINGS.find(([pattern]) => pattern.test(text));
-  return wording ? text.replace(wording[0], wording[1]) : text;
-}
+/** An error, a reject's reason, a note or a description, as the engine worded it. */
+export const tEngine = (text: string) =>
+  (language.value !== 'en' && sentences.value?.toChinese(text)) || text;
 
 const TYPE_NAMES: Partial<Record<ColumnType, Phrase>> = {
   BIGINT: 'Whole number',

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import type { Drawing } from '../charts/drawing.ts';
 import { Failure } from '../controls/Notice.tsx';
-import type { Answer } from '../engine/answer.ts';
+import type { Anchor, Answer } from '../engine/answer.ts';
 import type { Query } from '../engine/query.ts';
 import { t } from '../language/translate.ts';
 import { Actions } from './Actions.tsx';
@@ -13,14 +13,24 @@ interface CardProps {
   note?: string;
   width?: Width;
   pending?: boolean;
+  anchor?: Anchor;
   controls?: ComponentChildren;
   actions?: ComponentChildren;
   children: ComponentChildren;
 }
 
-export function Card({ title, note, width = 'full', pending, controls, actions, children }: CardProps) {
+export function Card({
+  title,
+  note,
+  width = 'full',
+  pending,
+  anchor,
+  controls,
+  actions,
+  children,
+}: CardProps) {
   return (
-    <section class={`card ${width}`} data-panel={title} aria-busy={pending}>
+    <section ref={anchor} class={`card ${width}`} data-panel={title} aria-busy={pending}>
       <div class="card-head">
         <div class="card-title">
           <h2>{title}</h2>
@@ -41,7 +51,7 @@ export function Answered({ answer, children }: { answer: Answer; children: Compo
   return answer.result.rowCount > 0 ? children : <p class="empty">{t('No rows')}</p>;
 }
 
-interface PanelProps extends Omit<CardProps, 'pending' | 'actions'> {
+interface PanelProps extends Omit<CardProps, 'pending' | 'anchor' | 'actions'> {
   name: string;
   answer: Answer;
   /** What the actions work on, if the panel shows only a part of it. */
@@ -61,7 +71,7 @@ export function Panel({ name, answer, whole, drawing, intro, children, ...card }
     />
   );
   return (
-    <Card {...card} pending={!answer.fresh} actions={actions}>
+    <Card {...card} pending={!answer.fresh} anchor={answer.anchor} actions={actions}>
       {intro}
       <Answered answer={answer}>{children}</Answered>
     </Card>

@@ -1,4 +1,4 @@
-import type { Report as Reading, RuleCount } from 'dropreduce';
+import type { Report as Reading } from 'dropreduce';
 import { Button } from '../controls/Button.tsx';
 import { Dialog, openDialog } from '../controls/Dialog.tsx';
 import { Failure, Notice } from '../controls/Notice.tsx';
@@ -7,7 +7,7 @@ import type { Answer } from '../engine/answer.ts';
 import { enqueue } from '../engine/jobs.ts';
 import { formatBytes } from '../language/format.ts';
 import { t, tEngine } from '../language/translate.ts';
-import { saveFile, toBlob } from '../transfer/file.ts';
+import { saveStream } from '../transfer/file.ts';
 import { Card } from './Panel.tsx';
 import { QueryRows } from './RowsPanel.tsx';
 import { Rules } from './Rules.tsx';
@@ -16,11 +16,7 @@ export function Rejects({ report, table }: { report: Reading; table?: string }) 
   const task = useTask();
   if (report.rejected === 0) return null;
   const download = (controller: AbortController) =>
-    enqueue(
-      async (analyzer, options) =>
-        saveFile(await toBlob(analyzer.rejects(table, options)), 'rejects', 'jsonl'),
-      controller,
-    );
+    enqueue((analyzer, options) => saveStream(analyzer.rejects(table, options), 'rejects'), controller);
   return (
     <>
       <div class="subhead">
@@ -66,8 +62,8 @@ export function Warnings({ warnings }: { warnings: string[] }) {
   return (
     <Notice kind="warning">
       {warnings.map((warning) => (
-        <p key={warning} class="verbatim" lang="en">
-          {warning}
+        <p key={warning} class="verbatim">
+          {tEngine(warning)}
         </p>
       ))}
     </Notice>
@@ -108,23 +104,21 @@ export function Report({ answer: { result, query }, table }: { answer: Answer; t
       ? [t('{n} thread|{n} threads', { n: report.threads })]
       : []),
   ];
-  const showDropped =
-    query && 'recipe' in query
-      ? ({ name, description }: RuleCount) =>
-          openDialog(
-            <Dialog wide title={t('Rows dropped')}>
-              <QueryRows
-                title={tEngine(description)}
-                name={`dropped-${name}`}
-                query={{ ...query, parameters: { ...query.parameters, dropped: name } }}
-              />
-            </Dialog>,
-          )
-      : undefined;
   return (
     <Card title={t('Report')} note={facts.join(' · ')}>
       <div class="stack report">
-        <Rules rules={report.rules} onShow={showDropped} />
+        <Rules
+          rules={report.rules}
+          query={query}
+          action={t('Show rows')}
+          onAct={(dropped) =>
+            openDialog(
+              <Dialog wide title={t('Rows dropped')}>
+                <QueryRows {...dropped} />
+              </Dialog>,
+            )
+          }
+        />
         <Rejects report={report} table={table} />
         <ul class="notes">
           {report.rejected === 0 && <li>{t('Every record could be read.')}</li>}

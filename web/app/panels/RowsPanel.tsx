@@ -61,6 +61,7 @@ export function RowsPanel({ title, name, answer: base, width, filterable, ...but
       width={width}
       note={answer.result && t('{n} row|{n} rows', { n: answer.result.rowCount })}
       pending={!wanted.fresh}
+      anchor={base.anchor}
       controls={
         <TextField
           bare

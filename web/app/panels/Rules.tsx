@@ -1,12 +1,31 @@
 import type { RuleCount } from 'dropreduce';
 import { Button } from '../controls/Button.tsx';
+import type { Query } from '../engine/query.ts';
 import { formatDuration, formatNumber } from '../language/format.ts';
 import { t, tEngine } from '../language/translate.ts';
 
+interface Props {
+  rules: RuleCount[];
+  /** The recipe that has these rules. */
+  query: Query | undefined;
+  /** The label of each rule's button, which acts on the rows that the rule dropped. */
+  action: string;
+  onAct: (dropped: { name: string; title: string; query: Query }) => void;
+}
+
 /** What each of a recipe's rules removed. */
-export function Rules({ rules, onShow }: { rules: RuleCount[]; onShow?: (rule: RuleCount) => void }) {
+export function Rules({ rules, query, action, onAct }: Props) {
   if (rules.length === 0) return null;
   const timed = rules.some(({ seconds }) => seconds !== null);
+  const act =
+    query &&
+    'recipe' in query &&
+    (({ name, description }: RuleCount) =>
+      onAct({
+        name: `dropped-${name}`,
+        title: tEngine(description),
+        query: { ...query, parameters: { ...query.parameters, dropped: name } },
+      }));
   return (
     <table class="plain">
       <thead>
@@ -14,7 +33,7 @@ export function Rules({ rules, onShow }: { rules: RuleCount[]; onShow?: (rule: R
           <th>{t('Rule')}</th>
           <th class="number">{t('Rows dropped')}</th>
           {timed && <th class="number">{t('Time dropped')}</th>}
-          {onShow && <td />}
+          {act && <td />}
         </tr>
       </thead>
       <tbody>
@@ -23,10 +42,10 @@ export function Rules({ rules, onShow }: { rules: RuleCount[]; onShow?: (rule: R
             <td>{tEngine(rule.description)}</td>
             <td class="number">{formatNumber(rule.rows)}</td>
             {timed && <td class="number">{formatDuration(rule.seconds)}</td>}
-            {onShow && (
+            {act && (
               <td class="number">
-                <Button kind="quiet" disabled={rule.rows === 0} onClick={() => onShow(rule)}>
-                  {t('Show rows')}
+                <Button kind="quiet" disabled={rule.rows === 0} onClick={() => act(rule)}>
+                  {action}
                 </Button>
               </td>
             )}

@@ -17,6 +17,7 @@ export function Totals({ answer, figures }: { answer: Answer; figures: Figure[] 
     );
   return (
     <section
+      ref={answer.anchor}
       class="card full totals"
       data-panel={t('Totals')}
       aria-label={t('Totals')}

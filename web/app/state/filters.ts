@@ -1,4 +1,4 @@
-import { list, navigate } from './link.ts';
+import { list, navigate, setting } from './link.ts';
 
 /** A value; or a range that includes `from` and stops before `to`; or, with neither, the blanks. */
 export interface Filter {
@@ -14,6 +14,8 @@ export function filtersOn(columns: readonly string[]): Filter[] {
     column !== undefined && columns.includes(column) ? [{ column, value, from, to }] : [],
   );
 }
+
+export const isFiltered = () => setting('filters') !== undefined;
 
 function replace(column: string, replacement: Filter[]) {
   const filters = [...(list('filters') ?? []).filter((filter) => filter.column !== column), ...replacement];

@@ -2,18 +2,19 @@ import type { Column, ExportOptions, OutputFormat, Written } from 'dropreduce';
 import { useState } from 'preact/hooks';
 import type { Drawing } from '../charts/drawing.ts';
 import { Button } from '../controls/Button.tsx';
-import { closeDialog, Dialog } from '../controls/Dialog.tsx';
+import { closeDialog, Dialog, openDialog } from '../controls/Dialog.tsx';
 import { Checkbox, named, Select, TextField } from '../controls/fields.tsx';
 import { useLoaded } from '../controls/loaded.ts';
 import { Failure, Notice } from '../controls/Notice.tsx';
 import { Progress } from '../controls/Progress.tsx';
 import { useTask } from '../controls/task.ts';
 import { enqueue } from '../engine/jobs.ts';
-import { columnsOf, keyOf, prepare, type Query, shown, toRequest } from '../engine/query.ts';
+import { columnsOf, type Query } from '../engine/query.ts';
 import { formatBytes } from '../language/format.ts';
 import { type Phrase, t } from '../language/translate.ts';
 import { Rules } from '../panels/Rules.tsx';
-import { saveFile, toBlob } from './file.ts';
+import { exportRows } from './export.ts';
+import { saveBlob } from './file.ts';
 
 type Format = OutputFormat | 'png';
 
@@ -36,19 +37,12 @@ interface Props {
   preset?: { format: OutputFormat; compress?: ExportOptions['compress'] };
 }
 
-function write(query: Query, format: OutputFormat, choices: ExportOptions, controller: AbortController) {
-  return enqueue(async (analyzer, job) => {
-    const options = { ...choices, ...job };
-    const result = shown.get(keyOf(query));
-    if (!result?.kept) await prepare(analyzer, query, job);
-    const download = result?.kept
-      ? result.export(format, options)
-      : analyzer.export(toRequest(query), format, options);
-    return { blob: await toBlob(download), extension: download.extension, written: download.written };
-  }, controller);
-}
-
-function Outcome({ name, size, written }: { name: string; size: number; written: Written }) {
+function Outcome({
+  name,
+  query,
+  size,
+  written,
+}: Pick<Props, 'name' | 'query'> & { size: number; written: Written }) {
   const { report, guarded, ddl } = written;
   return (
     <>
@@ -62,12 +56,17 @@ function Outcome({ name, size, written }: { name: string; size: number; written:
             { n: guarded },
           )}
       </Notice>
-      <Rules rules={report.rules} />
+      <Rules
+        rules={report.rules}
+        query={query}
+        action={t('Download rows')}
+        onAct={(dropped) => openDialog(<DownloadDialog {...dropped} />)}
+      />
       {ddl && (
         <>
           <pre class="code">{ddl}</pre>
           <div>
-            <Button icon="download" onClick={() => saveFile(new Blob([ddl]), name, 'sql')}>
+            <Button icon="download" onClick={() => saveBlob(new Blob([ddl]), name, 'sql')}>
               {t('Download this statement')}
             </Button>
           </div>
@@ -94,7 +93,7 @@ export function DownloadDialog({ name, query, columns: known, chart, preset }: P
     setOutcome(undefined);
     if (format === 'png') {
       const { toImage } = await import('../charts/echarts.ts');
-      if (chart) saveFile(await toImage(chart.title, chart.drawing), name, 'png');
+      if (chart) saveBlob(await toImage(chart.title, chart.drawing), name, 'png');
       return closeDialog();
     }
     const choices = {
@@ -103,9 +102,8 @@ export function DownloadDialog({ name, query, columns: known, chart, preset }: P
       exact: format === 'csv' && exact,
       ...(format === 'hive' && { table }),
     };
-    const { blob, extension, written } = await write(query, format, choices, controller);
-    saveFile(blob, name, extension);
-    if (written) setOutcome({ size: blob.size, written });
+    const { size, written } = await exportRows(query, name, format, choices, controller);
+    if (written) setOutcome({ size, written });
   }
 
   return (
@@ -166,7 +164,7 @@ export function DownloadDialog({ name, query, columns: known, chart, preset }: P
           />
         )}
         {task.error && <Failure error={task.error} />}
-        {outcome && <Outcome name={name} {...outcome} />}
+        {outcome && <Outcome name={name} query={query} {...outcome} />}
         {task.running ? (
           <Progress onCancel={closeDialog} />
         ) : (
