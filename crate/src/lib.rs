@@ -15,6 +15,7 @@ pub mod format;
 pub mod function;
 pub mod input;
 pub mod job;
+mod lock;
 pub mod memory;
 pub mod output;
 mod plan;

@@ -81,7 +81,13 @@ export function createAnalyzer(session: Session, threads: number): Analyzer {
 
     rejects: (name = 'input', job = {}) =>
       download('jsonl', job, (call) =>
-        timed(call, (engine) => engine.send('rejects', { name: session.entry(name).info.name }, call)),
+        timed(call, (engine) =>
+          engine.send(
+            'rejects',
+            { query: { sql: `select * from \`${session.entry(name).info.name.replaceAll('`', '``')}\`` } },
+            call,
+          ),
+        ),
       ),
 
     run: async (recipe, parameters, options) =>

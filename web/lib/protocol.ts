@@ -25,7 +25,7 @@ export interface Commands {
   configure: [{ name: string; options: Pairs }, Description];
   inspect: [{ name: string; rows: number }, [Description, Cell[][]]];
   remove: [{ name: string }, null];
-  rejects: [{ name: string }, Export];
+  rejects: [{ query: Query }, Export];
   run: [
     { result: number; query: Query; keep: Keep },
     { columns: Column[]; kept: boolean; report: Timeless | null },

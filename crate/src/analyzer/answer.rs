@@ -1,10 +1,11 @@
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use serde::Serialize;
 
 use crate::batch::{Batch, Field};
 use crate::error::Result;
 use crate::exec::Commit;
+use crate::lock::lock;
 use crate::table::Reading;
 
 #[derive(Debug, Clone)]
@@ -68,11 +69,7 @@ pub(super) struct Collector {
 
 impl Collector {
     pub fn into_answer(self, report: Report) -> Answer {
-        Answer {
-            fields: self.fields,
-            batches: self.batches.into_inner().unwrap_or_else(PoisonError::into_inner),
-            report,
-        }
+        Answer { fields: self.fields, batches: std::mem::take(&mut lock(&self.batches)), report }
     }
 }
 
@@ -89,7 +86,7 @@ impl Sink for Collector {
     fn prepare(&self, batch: Batch) -> Result<Commit<'_>> {
         let batch = batch.compact();
         Ok(Box::new(|| {
-            self.batches.lock().unwrap_or_else(PoisonError::into_inner).push(batch);
+            lock(&self.batches).push(batch);
             Ok(())
         }))
     }

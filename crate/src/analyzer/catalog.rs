@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::recipes::Prepared;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::exec::Shared;
 use crate::function::Context;
 use crate::job::Job;
@@ -100,7 +100,7 @@ impl Catalog {
         // A view uses more names than any view that it uses, so it comes later. One that is broken is left out.
         let usable = |entry: &Entry| {
             let text = entry.text.clone()?;
-            let (query, uses) = self.plan(&View::of(&entry.name).ok()?, None, false, &Job::default());
+            let (query, uses) = self.plan(&View::of(&entry.name).ok()?, false, &Arc::default());
             query.is_ok().then_some((uses.len(), text))
         };
         let mut views: Vec<_> = self.entries.iter().filter_map(usable).collect();
@@ -114,15 +114,9 @@ impl Catalog {
         views.chain(caches).map(|statement| statement + ";\n").collect()
     }
 
-    /// A plan, with `reread` in place of the table of that name; and the names that it was looking for.
-    pub fn plan(
-        &self,
-        view: &View,
-        reread: Option<(&str, Arc<dyn Table>)>,
-        keep_views: bool,
-        job: &Job,
-    ) -> (Result<Query>, Vec<String>) {
-        let lookup = Lookup { catalog: self, reread, keep_views, used: RefCell::default() };
+    /// A plan, and the names that it was looking for.
+    pub fn plan(&self, view: &View, keep_views: bool, job: &Arc<Job>) -> (Result<Query>, Vec<String>) {
+        let lookup = Lookup { catalog: self, job, keep_views, used: RefCell::default() };
         let query = sql::plan(view, &lookup, &Context { timezone: job.settings.timezone.clone() });
         (query, lookup.used.into_inner())
     }
@@ -134,16 +128,23 @@ fn cache_key(name: &str) -> String {
 
 struct Lookup<'a> {
     catalog: &'a Catalog,
-    reread: Option<(&'a str, Arc<dyn Table>)>,
+    job: &'a Arc<Job>,
     keep_views: bool,
     used: RefCell<Vec<String>>,
 }
 
 impl sql::Catalog for Lookup<'_> {
-    fn find(&self, name: &str) -> Result<Option<(Definition, Option<String>)>> {
+    fn find(&self, name: &str, options: &[(String, String)]) -> Result<Option<(Definition, Option<String>)>> {
         self.used.borrow_mut().push(name.into());
-        if let Some((_, table)) = self.reread.as_ref().filter(|(reread, _)| same(reread, name)) {
-            return Ok(Some((Definition::Table(table.clone()), None)));
+        if !options.is_empty() {
+            let Some(table) = self.catalog.table(name) else {
+                return Err(Error::query(format!(
+                    "Reading options need a table of files, which {name} is not."
+                )));
+            };
+            if let Some(table) = table.read_as(options, self.job)? {
+                return Ok(Some((Definition::Table(table), None)));
+            }
         }
         if let Some(entry) = self.catalog.entry(name) {
             return Ok(Some((entry.definition.clone(), entry.cached.then(|| cache_key(name)))));

@@ -71,6 +71,15 @@ impl Analyzer {
         self.catalog.definitions()
     }
 
+    /// The tables that a request would read. Nothing is run or changed.
+    pub fn tables_of(&self, request: &Request, job: &Arc<Job>) -> Result<Vec<Arc<dyn Table>>> {
+        let text = match request {
+            Request::Sql(text) => text,
+            Request::Recipe { name, parameters } => &self.recipe_sql(name, parameters, job)?,
+        };
+        statements::tables(self.catalog.clone(), text, job)
+    }
+
     /// Passes on every reject of the tables behind the last request, which are read again.
     pub fn rejects(&self, job: &Arc<Job>, each: &mut dyn FnMut(Reject) -> Result<()>) -> Result<()> {
         self.scanned.iter().try_for_each(|table| table.rejects(job, each))

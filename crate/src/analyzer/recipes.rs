@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::recipe::{self, Columns, Rendered, Rule};
 use crate::sql::View;
-use crate::table::{Inspection, Table};
+use crate::table::Inspection;
 
 /// A view that recipes share, which queries can use by name.
 pub struct Prepared {
@@ -54,27 +54,31 @@ impl Analyzer {
         recipe::list().iter().filter(fits).map(|recipe| recipe.name).collect()
     }
 
-    /// A recipe as one Spark SQL query.
+    /// A recipe as one query.
     pub fn recipe_sql(&self, name: &str, parameters: &[(String, String)], job: &Arc<Job>) -> Result<String> {
-        Ok(self.render(name, parameters, job)?.0.sql)
+        Ok(self.render(name, parameters, true, job)?.sql)
     }
 
-    /// The recipe, and its table if that has to be read in another way than usual.
+    /// If the recipe reads its table in another way than usual, `spells_options` has its SQL say so.
     pub fn render(
         &self,
         name: &str,
         parameters: &[(String, String)],
+        spells_options: bool,
         job: &Arc<Job>,
-    ) -> Result<(Rendered, Option<Arc<dyn Table>>)> {
+    ) -> Result<Rendered> {
         let Rendered { table, read, .. } = recipe::render(name, parameters, None)?;
         let reread = self.table(&table).map(|files| files.read_as(&read, job)).transpose()?.flatten();
-        let (query, _) =
-            self.catalog.plan(&View::of(&table)?, reread.clone().map(|files| (&*table, files)), false, job);
-        let shown = query.map_err(Error::unplaced)?.fields.into_iter().map(|field| field.name).collect();
-        let columns = reread.clone().or(self.table(&table)).map(|files| files.columns()).unwrap_or_default();
+        let mut options = if reread.is_some() { read } else { Vec::new() };
+        let everything =
+            View::parse(&format!("select * from {}", recipe::table_reference(&table, &options)))?;
+        let query = self.catalog.plan(&everything, false, job).0.map_err(Error::unplaced)?;
+        let shown = query.fields.into_iter().map(|field| field.name).collect();
+        let columns = reread.or(self.table(&table)).map(|files| files.columns()).unwrap_or_default();
         let hidden =
             columns.into_iter().filter(|column| column.hidden).map(|column| column.field.name).collect();
-        Ok((recipe::render(name, parameters, Some(Columns { shown, hidden }))?, reread))
+        options.retain(|_| spells_options);
+        recipe::render(name, parameters, Some(Columns { options, shown, hidden }))
     }
 
     pub(super) fn run_recipe(
@@ -86,7 +90,7 @@ impl Analyzer {
     ) -> Result<Report> {
         // Made anew for each attempt, since a scan may find more columns.
         let task = |analyzer: &mut Self| {
-            let (rendered, reread) = analyzer.render(name, parameters, job)?;
+            let rendered = analyzer.render(name, parameters, true, job)?;
             let mut view = labelled(&rendered.sql, &rendered.rules)?;
             if rendered.dropped.is_none()
                 && let Some(viewing) = Prepared::viewing(&rendered)?
@@ -108,11 +112,7 @@ impl Analyzer {
             } else if analyzer.keep_views {
                 view.labels.kept.extend(rendered.views);
             }
-            Ok(Task {
-                view: Arc::new(view),
-                reread: reread.map(|files| (rendered.table, files)),
-                rules: rendered.rules,
-            })
+            Ok(Task { view: Arc::new(view), rules: rendered.rules })
         };
         self.run(&task, job, sink).map_err(Error::unplaced)
     }

@@ -12,12 +12,9 @@ use crate::job::Job;
 use crate::plan::{Node, Query};
 use crate::recipe::Rule;
 use crate::sql::{self, View};
-use crate::table::Table;
 
 pub struct Task {
     pub view: Arc<View>,
-    /// A table that is read under a recipe's options.
-    pub reread: Option<(String, Arc<dyn Table>)>,
     pub rules: Vec<Rule>,
 }
 
@@ -48,8 +45,7 @@ impl Analyzer {
         sink: &mut dyn Sink,
         begun: &mut bool,
     ) -> Result<Report> {
-        let reread = task.reread.as_ref().map(|(name, table)| (&**name, table.clone()));
-        let (query, uses) = self.catalog.plan(&task.view, reread, self.keep_views, job);
+        let (query, uses) = self.catalog.plan(&task.view, self.keep_views, job);
         let query = match query {
             // The column may be in a file, or on a line, that has not been looked at.
             Err(error) if sql::lacks_column(&error) => {
@@ -57,13 +53,8 @@ impl Analyzer {
             }
             query => query?,
         };
-        let (keys, scans) = (kept_keys(&query), query.scans());
-        self.scanned.clear();
-        for (_, table, _) in &scans {
-            if !self.scanned.iter().any(|known| Arc::ptr_eq(known, table)) {
-                self.scanned.push(Arc::clone(table));
-            }
-        }
+        let keys = kept_keys(&query);
+        self.scanned = query.tables();
         let rows = |key: &String| Some((key.clone(), self.catalog.kept.get(key)?.rows.clone()?));
         let known: HashMap<_, _> = keys.iter().filter_map(rows).collect();
         let is_hopeless =
@@ -106,7 +97,7 @@ impl Analyzer {
 
     fn look_for_columns(&self, names: &[String], job: &Arc<Job>) -> Result<()> {
         for name in names.iter().filter(|name| self.table(name).is_some()) {
-            let query = self.catalog.plan(&View::of(name)?, None, false, job).0?;
+            let query = self.catalog.plan(&View::of(name)?, false, job).0?;
             settle(&query, &Executor::new(&query, job, HashMap::new()))?;
         }
         Ok(())

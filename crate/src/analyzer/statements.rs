@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::plan::Query;
 use crate::sql::{self, Definition, Statement, View, quote_name};
+use crate::table::Table;
 
 /// What is left to do once a statement has been applied to the catalog.
 enum Effect {
@@ -57,11 +58,11 @@ impl Analyzer {
 
     fn run_view(&mut self, view: View, job: &Arc<Job>, sink: &mut dyn Sink) -> Result<Report> {
         let view = Arc::new(view);
-        self.run(&|_| Ok(Task { view: view.clone(), reread: None, rules: Vec::new() }), job, sink)
+        self.run(&|_| Ok(Task { view: view.clone(), rules: Vec::new() }), job, sink)
     }
 }
 
-pub fn check(mut catalog: Catalog, text: &str, job: &Job) -> Result<Vec<Field>> {
+pub fn check(mut catalog: Catalog, text: &str, job: &Arc<Job>) -> Result<Vec<Field>> {
     sql::parse(text)?.into_iter().try_fold(Vec::new(), |_, statement| {
         Ok(match apply(&mut catalog, statement, job)? {
             Effect::Query(view) => plan(&catalog, &view, job)?.fields,
@@ -71,15 +72,25 @@ pub fn check(mut catalog: Catalog, text: &str, job: &Job) -> Result<Vec<Field>> 
     })
 }
 
+/// The tables that statements would read.
+pub fn tables(mut catalog: Catalog, text: &str, job: &Arc<Job>) -> Result<Vec<Arc<dyn Table>>> {
+    sql::parse(text)?.into_iter().try_fold(Vec::new(), |_, statement| {
+        Ok(match apply(&mut catalog, statement, job)? {
+            Effect::Query(view) | Effect::Fill(view) => plan(&catalog, &view, job)?.tables(),
+            Effect::Listing(..) => Vec::new(),
+        })
+    })
+}
+
 fn fields(names: &[&str]) -> Vec<Field> {
     names.iter().map(|name| Field::new(*name, Type::String)).collect()
 }
 
-fn plan(catalog: &Catalog, view: &View, job: &Job) -> Result<Query> {
-    catalog.plan(view, None, false, job).0
+fn plan(catalog: &Catalog, view: &View, job: &Arc<Job>) -> Result<Query> {
+    catalog.plan(view, false, job).0
 }
 
-fn apply(catalog: &mut Catalog, statement: Statement, job: &Job) -> Result<Effect> {
+fn apply(catalog: &mut Catalog, statement: Statement, job: &Arc<Job>) -> Result<Effect> {
     let is_view =
         |name: &str| catalog.definition(name).map(|definition| matches!(definition, Definition::View(_)));
     match statement {
@@ -111,7 +122,7 @@ fn apply(catalog: &mut Catalog, statement: Statement, job: &Job) -> Result<Effec
                 return Err(Error::query(format!("There is a view {name} already. Use CREATE OR REPLACE.")));
             }
             _ => {
-                let (query, uses) = catalog.plan(&view, None, false, job);
+                let (query, uses) = catalog.plan(&view, false, job);
                 query?;
                 if uses.iter().any(|used| sql::same(used, &name)) {
                     return Err(Error::query(format!("The view {name} cannot use itself.")));

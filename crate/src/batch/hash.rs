@@ -27,19 +27,25 @@ pub fn pair(first: u64, second: u64) -> u32 {
     finish(mix(0, first) ^ mix(ODD, second).rotate_left(17))
 }
 
-#[inline]
+#[inline(always)]
 pub fn bytes(bytes: &[u8]) -> u32 {
-    let seed = (bytes.len() as u64 ^ ODD, !ODD);
-    let fold = |(low, high), block: &[u8; 16]| {
-        let block = u128::from_le_bytes(*block);
-        (mix(low, block as u64), mix(high, (block >> 64) as u64))
+    let fold = |(low, high), [a, b, c, d]: [u64; 4]| (mix(mix(low, a), c), mix(mix(high, b), d));
+    let mut state = (bytes.len() as u64 ^ ODD, !ODD);
+    if bytes.len() < 8 {
+        state.0 = mix(state.0, bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
+    } else {
+        let blocks = bytes[..bytes.len() - 1].as_chunks::<32>().0;
+        state = blocks.iter().fold(state, |state, block| fold(state, last_words(block)));
+        state = fold(state, last_words(bytes));
+    }
+    finish(state.0.rotate_left(17) ^ state.1)
+}
+
+/// The last 32 bytes of eight or more. Of fewer, the words overlap: a branch on the length would be mispredicted.
+#[inline(always)]
+pub(super) fn last_words(bytes: &[u8]) -> [u64; 4] {
+    let word = |back: usize| {
+        bytes[bytes.len().saturating_sub(back)..].first_chunk().map_or(0, |word| u64::from_le_bytes(*word))
     };
-    let (low, high) = match (bytes.last_chunk(), bytes.first_chunk().zip(bytes.last_chunk())) {
-        (Some(last), _) => fold(bytes[..bytes.len() - 1].as_chunks().0.iter().fold(seed, fold), last),
-        (_, Some((first, last))) => {
-            (mix(seed.0, u64::from_le_bytes(*first)), mix(seed.1, u64::from_le_bytes(*last)))
-        }
-        _ => (mix(seed.0, bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte))), seed.1),
-    };
-    finish(low.rotate_left(17) ^ high)
+    [word(32), word(24), word(16), word(8)]
 }

@@ -1,3 +1,4 @@
+use std::ops::Deref;
 use std::sync::Arc;
 
 use arrow_array::builder::make_view;
@@ -5,7 +6,7 @@ use arrow_array::{ArrayRef, StringViewArray};
 use arrow_buffer::Buffer;
 
 use super::hash;
-use super::slots::{RUN, Slots};
+use super::slots::{Picked, RUN, Slots};
 use super::text::{BLOCK, INLINE, same_bytes};
 
 /// Numbers distinct texts 0, 1, 2... in the order first seen, and keeps a copy of each.
@@ -33,6 +34,11 @@ fn hash<'a>(view: u128, text: impl FnOnce() -> &'a str) -> u32 {
     if is_short(view) { hash::pair(view as u64, (view >> 64) as u64) } else { hash::bytes(text().as_bytes()) }
 }
 
+#[inline(always)]
+fn long_text(view: u128, buffers: &[impl Deref<Target = [u8]>]) -> &[u8] {
+    &buffers[(view >> 64) as u32 as usize][(view >> 96) as usize..][..view as u32 as usize]
+}
+
 impl Interner {
     pub fn len(&self) -> usize {
         self.hashes.len()
@@ -52,24 +58,38 @@ impl Interner {
     }
 
     /// Fills `codes` for the rows from `start` on.
+    ///
+    /// Each step is a loop of its own with no branch on the data, so that the cache misses of many rows overlap.
     pub fn intern_rows(&mut self, column: &StringViewArray, start: usize, codes: &mut [u32]) {
-        let (mut hashes, mut guessed) = ([0; RUN], [0; RUN]);
+        let (mut hashes, mut is_known, mut rows) = ([0; RUN], [false; RUN], Picked::default());
         for (codes, start) in codes.chunks_mut(RUN).zip((start..).step_by(RUN)) {
             let views = &column.views()[start..][..codes.len()];
-            for ((slot, &view), row) in hashes.iter_mut().zip(views).zip(start..) {
-                *slot = hash(view, || column.value(row));
+            let text = |at: usize| long_text(views[at], column.data_buffers());
+            let mut lengths = 0;
+            for (slot, &view) in hashes.iter_mut().zip(views) {
+                *slot = hash::pair(view as u64, (view >> 64) as u64);
+                lengths = lengths.max(view as u32);
             }
-            for ((code, known), &hash) in codes.iter_mut().zip(&mut guessed).zip(&hashes) {
-                *code = self.slots.guess(hash);
-                let last = self.texts.views.len().wrapping_sub(1);
-                *known = self.texts.views.get(last.min(*code as usize)).copied().unwrap_or(u128::MAX);
-                *code = last.min(*code as usize) as u32;
-            }
-            for (at, (code, &view)) in codes.iter_mut().zip(views).enumerate() {
-                if !self.texts.holds(guessed[at], view, || column.value(start + at)) {
-                    *code = self.number(hashes[at], view, column.value(start + at));
+            let views_to_pick = if is_short(lengths.into()) { &[] } else { views };
+            rows.pick(views_to_pick.iter().map(|&view| !is_short(view)));
+            rows.iter().for_each(|at| hashes[at] = hash::bytes(text(at)));
+            codes.iter_mut().zip(&hashes).for_each(|(code, &hash)| *code = self.slots.guess(hash));
+
+            if let Some(last) = self.len().checked_sub(1) {
+                for ((code, is_known), &view) in codes.iter_mut().zip(&mut is_known).zip(views) {
+                    *code = (*code).min(last as u32);
+                    let difference = self.texts.views[*code as usize] ^ view;
+                    *is_known =
+                        (difference as u64 == 0) & (((difference >> 64) as u64 == 0) | !is_short(view));
+                }
+                for at in rows.iter() {
+                    let own = || long_text(self.texts.views[codes[at] as usize], &self.texts.blocks);
+                    is_known[at] = is_known[at] && same_bytes(own(), text(at));
                 }
             }
+            rows.pick(is_known[..codes.len()].iter().map(|is_known| !is_known));
+            rows.iter()
+                .for_each(|at| codes[at] = self.number(hashes[at], views[at], column.value(start + at)));
         }
     }
 
@@ -109,9 +129,7 @@ impl Texts {
         if is_short(view) {
             return own == view;
         }
-        let (block, offset) = ((own >> 64) as u32 as usize, (own >> 96) as usize);
-        own as u64 == view as u64
-            && same_bytes(&self.blocks[block][offset..][..own as u32 as usize], text().as_bytes())
+        own as u64 == view as u64 && same_bytes(long_text(own, &self.blocks), text().as_bytes())
     }
 
     fn push(&mut self, view: u128, text: &[u8]) {

@@ -20,6 +20,36 @@ const EMPTY: Slot = Slot { hash: 0, id: u32::MAX };
 /// How many rows to guess for at a time.
 pub const RUN: usize = 256;
 
+/// Some of the places in a run, in order.
+pub struct Picked {
+    places: [u8; RUN],
+    count: usize,
+}
+
+impl Default for Picked {
+    fn default() -> Self {
+        Self { places: [0; RUN], count: 0 }
+    }
+}
+
+impl Picked {
+    /// Takes the places that are wanted, without a branch.
+    #[inline(always)]
+    pub fn pick(&mut self, wanted: impl Iterator<Item = bool>) {
+        let mut count = 0;
+        for (place, is_wanted) in wanted.enumerate() {
+            self.places[count % RUN] = place as u8;
+            count += usize::from(is_wanted);
+        }
+        self.count = count;
+    }
+
+    #[inline(always)]
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
+        self.places[..self.count].iter().map(|&place| place.into())
+    }
+}
+
 impl Default for Slots {
     fn default() -> Self {
         Self { slots: vec![EMPTY; 64], count: 0 }

@@ -10,6 +10,8 @@ use arrow_array::types::UInt32Type;
 use arrow_array::{Array, ArrayRef, DictionaryArray, StringViewArray, UInt32Array};
 use arrow_buffer::{Buffer, NullBufferBuilder};
 
+use super::hash::last_words;
+
 /// The longest text that a view holds in itself.
 pub(super) const INLINE: usize = 12;
 
@@ -103,6 +105,18 @@ impl TextBuilder {
         self.nulls.append_non_null();
     }
 
+    /// Gives their number.
+    ///
+    /// # Safety
+    /// As for [`Self::push_range`].
+    #[inline(always)]
+    pub unsafe fn push_ranges(&mut self, ranges: impl Iterator<Item = Range<usize>>) -> usize {
+        let (source, before) = (self.buffers[0].as_slice(), self.views.len());
+        self.views.extend(ranges.map(|range| view(source, 0, range)));
+        self.nulls.append_n_non_nulls(self.views.len() - before);
+        self.views.len() - before
+    }
+
     #[inline]
     pub fn push(&mut self, text: &str) {
         if self.copied.len() > BLOCK {
@@ -172,8 +186,13 @@ static INLINE_MASKS: [u128; INLINE + 1] = {
 /// `a == b`, eight bytes at a time: in wasm `memcmp` is a call that goes byte by byte.
 #[inline(always)]
 pub fn same_bytes(a: &[u8], b: &[u8]) -> bool {
-    let (Some(a_end), Some(b_end)) = (a.last_chunk::<8>(), b.last_chunk::<8>()) else { return a == b };
-    let difference = |a: &[u8; 8], b: &[u8; 8]| u64::from_ne_bytes(*a) ^ u64::from_ne_bytes(*b);
-    let mut words = a.as_chunks().0.iter().zip(b.as_chunks().0);
-    a.len() == b.len() && difference(a_end, b_end) == 0 && words.all(|(a, b)| difference(a, b) == 0)
+    if a.len() != b.len() || a.len() < 8 {
+        return a == b;
+    }
+    let same_end = |a: &[u8], b: &[u8]| {
+        let (a, b) = (last_words(a), last_words(b));
+        (a[0] ^ b[0]) | (a[1] ^ b[1]) | (a[2] ^ b[2]) | (a[3] ^ b[3]) == 0
+    };
+    let mut blocks = a[..a.len() - 1].as_chunks::<32>().0.iter().zip(b.as_chunks::<32>().0);
+    same_end(a, b) && blocks.all(|(a, b)| same_end(a, b))
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use tempfile::TempDir;
@@ -13,6 +13,7 @@ use walkdir::WalkDir;
 
 use crate::error::{Error, Result};
 use crate::job::Job;
+use crate::lock::lock;
 
 /// The status that shells give to a command ended by Ctrl-C.
 pub const INTERRUPTED: u8 = 130;
@@ -25,7 +26,7 @@ const MANIFEST_TITLE: &str = "Written by dropreduce:";
 static SCRATCH: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 fn scratch() -> MutexGuard<'static, Vec<PathBuf>> {
-    SCRATCH.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&SCRATCH)
 }
 
 pub fn clean_up_on_interrupt(job: Arc<Job>) {

@@ -9,9 +9,10 @@ use arrow_buffer::BooleanBuffer;
 
 use super::evaluate::not_null;
 use super::stream::Stream;
-use super::{Executor, Program, lock};
+use super::{Executor, Program};
 use crate::batch::Batch;
 use crate::error::Result;
+use crate::lock::lock;
 use crate::plan::{Node, Plan};
 
 /// What passed one step of a recipe.

@@ -9,7 +9,7 @@ use arrow_buffer::NullBuffer;
 use arrow_schema::DataType;
 
 use super::keys::{array_text, words};
-use crate::batch::slots::{RUN, Slots};
+use crate::batch::slots::{Picked, RUN, Slots};
 use crate::batch::{Batch, Coded, Interner, hash};
 
 const UNSET: u32 = u32::MAX;
@@ -240,24 +240,30 @@ impl Table {
 
     /// Replaces each number by that of its pair with a word.
     fn refine(&mut self, ids: &mut [u32], words: &[i64]) {
-        let (mut hashes, mut guesses) = ([0; RUN], [0; RUN]);
+        let (mut hashes, mut guesses, mut missed) = ([0; RUN], [0; RUN], Picked::default());
         for (ids, words) in ids.chunks_mut(RUN).zip(words.chunks(RUN)) {
-            for ((hash, guess), (&id, &word)) in
-                hashes.iter_mut().zip(&mut guesses).zip(ids.iter().zip(words))
-            {
-                *hash = hash::pair(word as u64, id.into());
-                *guess = self.slots.guess(*hash);
-            }
-            for ((&hash, &guess), (id, &word)) in hashes.iter().zip(&guesses).zip(ids.iter_mut().zip(words)) {
-                let key = Pair { word, prefix: *id };
-                *id = guess;
-                if self.keys.get(guess as usize) != Some(&key) {
-                    *id = self.slots.number(hash, |id| self.keys[id] == key);
-                    if *id as usize == self.keys.len() {
-                        self.keys.push(key);
-                    }
+            let keys = || ids.iter().zip(words).map(|(&prefix, &word)| Pair { word, prefix });
+            hashes
+                .iter_mut()
+                .zip(keys())
+                .for_each(|(hash, key)| *hash = hash::pair(key.word as u64, key.prefix.into()));
+            let guesses = &mut guesses[..ids.len()];
+            guesses.iter_mut().zip(&hashes).for_each(|(guess, &hash)| *guess = self.slots.guess(hash));
+            let is_missed = |(key, guess): (Pair, &mut u32)| {
+                let Some(last) = self.keys.len().checked_sub(1) else { return true };
+                *guess = (*guess).min(last as u32);
+                let own = self.keys[*guess as usize];
+                (own.word != key.word) | (own.prefix != key.prefix)
+            };
+            missed.pick(keys().zip(&mut *guesses).map(is_missed));
+            for at in missed.iter() {
+                let key = Pair { word: words[at], prefix: ids[at] };
+                guesses[at] = self.slots.number(hashes[at], |id| self.keys[id] == key);
+                if guesses[at] as usize == self.keys.len() {
+                    self.keys.push(key);
                 }
             }
+            ids.copy_from_slice(guesses);
         }
     }
 }

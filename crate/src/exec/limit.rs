@@ -2,10 +2,11 @@
 
 use std::sync::Mutex;
 
+use super::ordered;
 use super::stream::Stream;
-use super::{lock, ordered};
 use crate::batch::Batch;
 use crate::error::{Code, Error, Result};
+use crate::lock::lock;
 
 struct Window {
     skip: usize,

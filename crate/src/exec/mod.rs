@@ -23,7 +23,7 @@ mod window;
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use arrow_array::Int64Array;
 
@@ -33,6 +33,7 @@ pub use ordered::Commit;
 use crate::batch::Batch;
 use crate::error::Result;
 use crate::job::Job;
+use crate::lock::lock;
 use crate::plan::{Node, Plan, Query};
 use crate::table::{Reading, Table};
 use evaluate::{Program, Subquery};
@@ -193,9 +194,4 @@ impl<'a> Executor<'a> {
         lock(&self.subqueries).insert(number, subquery.clone());
         Ok(subquery)
     }
-}
-
-/// A thread that panicked has failed the run already; the others need not panic too.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

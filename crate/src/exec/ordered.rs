@@ -1,11 +1,11 @@
 //! Hands a stream's rows on in order while threads work on them at once, holding a morsel or so for each.
 
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Condvar, Mutex};
 
-use super::lock;
 use super::stream::{Consumer, Position, Stream};
 use crate::batch::Batch;
 use crate::error::Result;
+use crate::lock::{lock, wait_while};
 
 /// The part of the work on a batch that has to happen in order.
 pub type Commit<'a> = Box<dyn FnOnce() -> Result<()> + Send + 'a>;
@@ -36,7 +36,7 @@ impl Turn {
     fn wait(&self, position: Position) -> bool {
         // A part starts only when the one before has ended.
         let waiting = |state: &mut State| !state.closed && position.morsel != 0 && state.next != position;
-        !self.changed.wait_while(lock(&self.state), waiting).unwrap_or_else(PoisonError::into_inner).closed
+        !wait_while(&self.changed, lock(&self.state), waiting).closed
     }
 
     fn pass(&self, position: Position) {

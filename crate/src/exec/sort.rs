@@ -26,7 +26,8 @@ pub fn compile<'a>(input: Stream<'a>, keys: &[SortKey], limit: Option<usize>) ->
     order.truncate(limit.unwrap_or(usize::MAX));
     let order = UInt32Array::from(order);
     Ok(Stream::ranges(executor, columns, order.len(), move |offset, rows| {
-        batch.take(&order.slice(offset, rows))
+        // Copying scattered text in one tight loop lets its cache misses overlap.
+        Ok(batch.take(&order.slice(offset, rows))?.compact())
     }))
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::UInt32Type;
-use arrow_array::{Array, UInt32Array};
+use arrow_array::{Array, ArrayRef, UInt32Array};
 use rayon::prelude::*;
 
 use super::groups::Coder;
@@ -84,25 +84,38 @@ impl<T> Store<T> {
 
 /// Every thread's batches in stream order.
 pub fn finish<T: Send>(mut stores: Vec<Store<T>>) -> Vec<(Batch, T)> {
-    for position in 0..stores.first().map_or(0, |store| store.coders.len()) {
-        let mut all = Interner::default();
-        let mut recode = |store: &mut Store<T>| {
-            let texts = store.coders[position].take().unwrap_or_default().interner.finish();
-            let mut codes = vec![0; texts.len()];
-            all.intern_rows(texts.as_string_view(), 0, &mut codes);
-            codes
-        };
-        let recodings: Vec<_> = stores.iter_mut().map(&mut recode).collect();
-        let dictionary = all.finish();
-        stores.par_iter_mut().zip(&recodings).for_each(|(store, recoding)| {
-            for (_, (batch, _)) in &mut store.batches {
-                let column = &mut batch.columns[position];
-                if let Some(codes) = column.as_primitive_opt::<UInt32Type>() {
-                    let codes = codes.unary(|code| recoding.get(code as usize).copied().unwrap_or(0));
-                    *column = batch::coded(codes, dictionary.clone());
-                }
-            }
-        });
+    let mut columns: Vec<Vec<Interner>> = Vec::new();
+    for store in &mut stores {
+        columns.resize_with(store.coders.len(), Vec::new);
+        let interners = store.coders.drain(..).map(|coder| coder.unwrap_or_default().interner);
+        columns.iter_mut().zip(interners).for_each(|(column, interner)| column.push(interner));
     }
+    let united: Vec<_> = columns.into_par_iter().map(unite).collect();
+    stores.par_iter_mut().enumerate().for_each(|(thread, store)| {
+        for (_, (batch, _)) in &mut store.batches {
+            for (column, (dictionary, recodings)) in batch.columns.iter_mut().zip(&united) {
+                let Some(codes) = column.as_primitive_opt::<UInt32Type>() else { continue };
+                let codes = match &recodings[thread][..] {
+                    [] => codes.clone(),
+                    recoding => codes.unary(|code| recoding.get(code as usize).copied().unwrap_or(0)),
+                };
+                *column = batch::coded(codes, dictionary.clone());
+            }
+        }
+    });
     in_order(stores.into_iter().flat_map(|store| store.batches))
+}
+
+/// One dictionary for the texts of every thread, and what the codes of each but the first have become.
+fn unite(interners: Vec<Interner>) -> (ArrayRef, Vec<Vec<u32>>) {
+    let mut interners = interners.into_iter();
+    let mut all = interners.next().unwrap_or_default();
+    let recode = |interner: Interner| {
+        let texts = interner.finish();
+        let mut codes = vec![0; texts.len()];
+        all.intern_rows(texts.as_string_view(), 0, &mut codes);
+        codes
+    };
+    let recodings = [Vec::new()].into_iter().chain(interners.map(recode)).collect();
+    (all.finish(), recodings)
 }

@@ -6,9 +6,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::{BATCH_ROWS, Executor, lock};
+use super::{BATCH_ROWS, Executor};
 use crate::batch::{self, Batch, Type};
 use crate::error::{Code, Error, Result};
+use crate::lock::lock;
 use crate::plan::{Id, Var};
 use crate::table::{Numbered, Reading, Scan, ScanRequest, Table};
 
@@ -174,8 +175,13 @@ impl<'a> Stream<'a> {
         let batches = self.collect()?;
         let rows: usize = batches.iter().map(|batch| batch.rows).sum();
         job.reserve_rows(rows, 16 * types.len())?;
-        let column = |(index, ty)| batch::concat(batches.iter().map(|batch| &batch.columns[index] as &_), ty);
-        Ok(Batch { columns: types.par_iter().enumerate().map(column).collect::<Result<_>>()?, rows })
+        // Each column's parts are freed as soon as it is whole.
+        let mut parts = vec![Vec::new(); types.len()];
+        for batch in batches {
+            parts.iter_mut().zip(batch.columns).for_each(|(parts, column)| parts.push(column));
+        }
+        let column = |(parts, ty): (Vec<_>, _)| batch::concat(&parts, ty);
+        Ok(Batch { columns: parts.into_par_iter().zip(&types).map(column).collect::<Result<_>>()?, rows })
     }
 
     /// Runs the stream on every thread, each into consumers of its own.

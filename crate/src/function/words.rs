@@ -28,11 +28,12 @@ pub use fetched::set_dictionary_loader;
 /// The dictionary is as large as the whole engine, so the host fetches it on first need.
 #[cfg(target_arch = "wasm32")]
 mod fetched {
-    use std::sync::{Mutex, OnceLock, PoisonError};
+    use std::sync::{Mutex, OnceLock};
 
     use jieba_rs::Jieba;
 
     use crate::error::{Error, Result};
+    use crate::lock::lock;
 
     type Loader = fn() -> Result<Vec<u8>>;
 
@@ -42,11 +43,11 @@ mod fetched {
 
     /// `loader` returns jieba's dict.txt. It is called on one thread at a time, until it succeeds.
     pub fn set_dictionary_loader(loader: Loader) {
-        *LOADER.lock().unwrap_or_else(PoisonError::into_inner) = loader;
+        *lock(&LOADER) = loader;
     }
 
     pub fn segmenter() -> Result<&'static Jieba> {
-        let loader = LOADER.lock().unwrap_or_else(PoisonError::into_inner);
+        let loader = lock(&LOADER);
         if let Some(jieba) = JIEBA.get() {
             return Ok(jieba);
         }

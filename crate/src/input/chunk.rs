@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, Weak};
 use arrow_buffer::Buffer;
 use bytes::Bytes;
 
-use super::lock;
+use crate::lock::lock;
 
 /// Finds where a document may be divided. It runs under the document's lock, so it should do little.
 pub trait Cutter: Send {
@@ -88,9 +88,20 @@ impl Drop for Block {
     }
 }
 
+pub(super) fn count_lines(bytes: &[u8]) -> u64 {
+    memchr::memchr_iter(b'\n', bytes).count() as u64
+}
+
+/// A fold without a branch is what compilers vectorise best.
+pub(super) fn is_ascii(bytes: &[u8]) -> bool {
+    bytes.chunks(4096).all(|part| part.iter().fold(0, |all, byte| all | byte).is_ascii())
+}
+
 /// A chunk as it leaves its document's lock, before its text is checked.
 pub struct Unchecked {
     pub(super) block: Block,
+    /// Where it starts in the block.
+    pub(super) start: usize,
     pub(super) is_text: bool,
     pub(super) place: Place,
 }
@@ -113,7 +124,7 @@ const STAND_IN: char = '\x7f';
 impl Unchecked {
     pub fn check(mut self) -> Chunk {
         let (mut damage, mut at) = (Vec::new(), 0);
-        let bytes = &mut self.block.bytes[..self.block.filled];
+        let bytes = &mut self.block.bytes[self.start..self.block.filled];
         while self.is_text
             && let Err(error) = simdutf8::compat::from_utf8(&bytes[at..])
         {
@@ -122,7 +133,7 @@ impl Unchecked {
             damage.push(at as u32);
         }
         Chunk {
-            buffer: Bytes::from_owner(self.block).into(),
+            buffer: Bytes::from_owner(self.block).slice(self.start..).into(),
             is_text: self.is_text,
             damage,
             place: self.place,

@@ -8,8 +8,9 @@ use std::time::SystemTime;
 use walkdir::WalkDir;
 
 use super::pass::{ReadWith, changed};
-use super::{Entry, Source, lock};
+use super::{Entry, Source};
 use crate::error::{Error, Result};
+use crate::lock::lock;
 
 /// Files on this machine.
 #[derive(Default)]

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::chunk::{Block, Cutter, Place, Unchecked};
+use super::ahead::{Ahead, Claim, Stretch};
+use super::chunk::{Block, Cutter, Place, Unchecked, count_lines, is_ascii};
 use super::pass::{failure, read_whole, refusal};
 use super::{Entry, Pass, Stream, encoding, limits, signature};
 use crate::error::Result;
@@ -34,6 +35,12 @@ pub struct Document {
     pub entry: Entry,
     pass: Arc<Pass>,
     stream: Stream,
+    /// Present while the text is the bytes as stored.
+    ahead: Option<Ahead>,
+    /// Chunks have come from `ahead`, and left `stream` behind.
+    is_stream_behind: bool,
+    /// Where in the file the next chunk starts, for `ahead`.
+    position: u64,
     has_ended: bool,
     /// Read, and not yet handed out.
     block: Block,
@@ -48,11 +55,14 @@ pub struct Document {
 }
 
 impl Document {
-    pub(super) fn new(entry: Entry, stream: Stream, pass: &Arc<Pass>) -> Result<Self> {
+    pub(super) fn new(entry: Entry, stream: Stream, ahead: Option<Ahead>, pass: &Arc<Pass>) -> Result<Self> {
         let mut document = Self {
             entry,
             pass: pass.clone(),
             stream,
+            ahead,
+            is_stream_behind: false,
+            position: 0,
             has_ended: false,
             block: Block::new(&pass.pool),
             head_length: HEAD,
@@ -89,26 +99,72 @@ impl Document {
         (self.encoding, self.binary, self.has_ended) = (Some(UTF_8), None, true);
     }
 
+    /// Reading that the caller can do without the document's lock, before it asks for the next chunk.
+    pub fn claim(&mut self, size: usize) -> Option<Claim> {
+        let is_plain = self.has_begun && !self.has_ended && self.binary.is_none() && !self.has_old_mac_lines;
+        self.ahead.as_mut().filter(|_| is_plain && size <= limits::RECORD / 2)?.claim(
+            self.position,
+            size,
+            &self.pass,
+        )
+    }
+
     /// The next whole records: about `size` bytes of them, or one that is longer.
     pub fn next_chunk(&mut self, cutter: &mut dyn Cutter, size: usize) -> Result<Option<Unchecked>> {
         if self.has_ended && self.block.filled == 0 {
             return Ok(None);
         }
-        let context = cutter.context();
-        let end = self.find_cut(cutter, size).map_err(|error| failure(&self.entry.name, error))?;
+        let (line, context) = (self.line, cutter.context());
+        let cut =
+            self.cut_stretch(cutter).transpose().unwrap_or_else(|| Ok((self.cut_stream(cutter, size)?, 0)));
+        let (block, start) = cut.map_err(|error| failure(&self.entry.name, error))?;
+        self.position += (block.filled - start) as u64;
+        let is_last = self.has_ended && self.block.filled == 0;
+        let place = Place { line, is_first: !mem::replace(&mut self.has_begun, true), is_last, context };
+        Ok(Some(Unchecked { block, start, is_text: self.binary.is_none(), place }))
+    }
+
+    /// A chunk out of a stretch that was read ahead, and where in its block it starts. If there is none, the
+    /// stream is ready.
+    fn cut_stretch(&mut self, cutter: &mut dyn Cutter) -> io::Result<Option<(Block, usize)>> {
+        let Some(ahead) = &mut self.ahead else { return Ok(None) };
+        let stretch = ahead.next();
+        if stretch.is_none() && !self.is_stream_behind {
+            return Ok(None);
+        }
+        let mut is_record_long = false;
+        if let Some(Stretch { offset, mut block, lines, .. }) =
+            stretch.filter(|stretch| stretch.is_ascii || self.encoding.is_some())
+        {
+            let start = self.position.checked_sub(offset).and_then(|start| usize::try_from(start).ok());
+            let cut = start.and_then(|start| Some((start, cutter.cut(block.as_ref().get(start..)?))));
+            if let Some((start, length @ 1..)) = cut {
+                let end = start + length;
+                self.line += lines - count_lines(&block.bytes[..start]) - count_lines(&block.as_ref()[end..]);
+                // What the stream had read beyond the last cut has been counted once.
+                self.pass.count((length as u64).wrapping_sub(mem::take(&mut self.block.filled) as u64));
+                (block.filled, self.is_stream_behind) = (end, true);
+                return Ok(Some((block, start)));
+            }
+            is_record_long = true;
+        }
+        self.stream = ahead.rest(self.position + self.block.filled as u64, &self.pass)?;
+        self.is_stream_behind = false;
+        self.ahead.take_if(|_| is_record_long);
+        Ok(None)
+    }
+
+    fn cut_stream(&mut self, cutter: &mut dyn Cutter, size: usize) -> io::Result<Block> {
+        let end = self.find_cut(cutter, size)?;
         let mut block = mem::replace(&mut self.block, Block::new(&self.pass.pool));
         let rest = &block.as_ref()[end..];
         self.block.grow_to(rest.len());
         self.block.bytes[..rest.len()].copy_from_slice(rest);
         (self.block.filled, block.filled) = (rest.len(), end);
-
-        let is_last = self.has_ended && self.block.filled == 0;
-        let place =
-            Place { line: self.line, is_first: !mem::replace(&mut self.has_begun, true), is_last, context };
-        if !is_last {
-            self.line += memchr::memchr_iter(b'\n', block.as_ref()).count() as u64;
+        if !self.has_ended || self.block.filled > 0 {
+            self.line += count_lines(block.as_ref());
         }
-        Ok(Some(Unchecked { block, is_text: self.binary.is_none(), place }))
+        Ok(block)
     }
 
     fn find_cut(&mut self, cutter: &mut dyn Cutter, size: usize) -> io::Result<usize> {
@@ -149,6 +205,7 @@ impl Document {
         if let Some(mark) = mark {
             self.block.bytes.copy_within(mark..self.block.filled, 0);
             self.block.filled -= mark;
+            self.position = mark as u64;
         }
         match known {
             Some(encoding) => self.decode_from(0, encoding),
@@ -211,8 +268,7 @@ impl Document {
             return Ok(());
         }
         let bytes = self.block.as_ref();
-        // This runs under the lock, and a fold without a branch is what compilers vectorise best.
-        if bytes[from..].iter().fold(0, |all, byte| all | byte).is_ascii() {
+        if is_ascii(&bytes[from..]) {
             return Ok(());
         }
         let first = from + Encoding::ascii_valid_up_to(&bytes[from..]);
@@ -236,7 +292,7 @@ impl Document {
             let unread = Cursor::new(self.block.as_ref()[from..].to_vec());
             let stream = mem::replace(&mut self.stream, Box::new(io::empty()));
             self.stream = encoding::decoded(Box::new(unread.chain(stream)), encoding);
-            (self.block.filled, self.has_ended) = (from, false);
+            (self.block.filled, self.has_ended, self.ahead) = (from, false, None);
         }
     }
 

@@ -106,13 +106,22 @@ impl Item {
         let stored = match &self.member {
             Some(member) => member.stored(&self.source, self.entry, self.size, pass).map_err(damaged)?,
             None if pass.is_sampling => self.open_sample()?,
-            None => self.source.open(self.entry, 0)?,
+            None => self.open_at(0)?,
         };
         let stored = if is_packed { stored } else { pass.stored(stored, self.size) };
         match &self.member {
             Some(member) => member.unpack(BufReader::with_capacity(COMPRESSED_BLOCK, stored), pass),
             None => Ok(stored),
         }
+    }
+
+    pub(super) fn seeks_cheaply(&self) -> bool {
+        self.member.is_none() && self.source.seeks_cheaply(self.entry)
+    }
+
+    /// The bytes of a host's file from `offset` on.
+    pub(super) fn open_at(&self, offset: u64) -> io::Result<Stream> {
+        self.source.open(self.entry, offset)
     }
 
     /// The file's start by the host's quick way. The rest is opened only if it is asked for.
@@ -122,7 +131,7 @@ impl Item {
         Ok(Box::new(Cursor::new(head).chain(ReadWith(move |buffer: &mut [u8]| match &mut rest {
             Some(rest) => rest.read(buffer),
             None if offset >= item.size => Ok(0),
-            None => rest.insert(item.source.open(item.entry, offset)?).read(buffer),
+            None => rest.insert(item.open_at(offset)?).read(buffer),
         }))))
     }
 }

@@ -3,6 +3,7 @@
 //! A host's [`Source`] lists [`Item`]s, which threads open independently. An item unpacks into one or more
 //! [`Document`]s, and a format's [`Cutter`] divides a document into [`Chunk`]s.
 
+mod ahead;
 mod chunk;
 #[cfg(not(target_arch = "wasm32"))]
 mod disk;
@@ -30,8 +31,3 @@ pub use source::{Entry, Source};
 pub use unpack::Documents;
 
 type Stream = Box<dyn std::io::Read + Send>;
-
-/// Locks a mutex, even one whose holder panicked: that panic is already ending the job.
-pub(crate) fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}

@@ -41,6 +41,13 @@ impl Pass {
         self.read.load(Relaxed)
     }
 
+    pub(super) fn count(&self, bytes: u64) {
+        self.read.fetch_add(bytes, Relaxed);
+        if !self.is_sampling {
+            self.job.advance(bytes);
+        }
+    }
+
     /// Counts a stream's bytes as progress, and holds it to the size that its file was listed with.
     pub(super) fn stored(self: &Arc<Self>, mut stream: Stream, mut left: u64) -> Stream {
         let pass = self.clone();
@@ -50,10 +57,7 @@ impl Pass {
                 return Err(changed());
             }
             left = left.checked_sub(count as u64).ok_or_else(changed)?;
-            pass.read.fetch_add(count as u64, Relaxed);
-            if !pass.is_sampling {
-                pass.job.advance(count as u64);
-            }
+            pass.count(count as u64);
             pass.job.check().map_err(io::Error::other)?;
             Ok(count)
         }))

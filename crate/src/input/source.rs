@@ -24,6 +24,11 @@ pub trait Source: Send + Sync {
         Ok(head)
     }
 
+    /// Whether opening an entry at an offset is cheap enough to do for each chunk.
+    fn seeks_cheaply(&self, _entry: usize) -> bool {
+        true
+    }
+
     /// Says that these entries are about to be opened in this order and read whole. A browser reads many
     /// small files several times faster as one stream.
     fn will_read(&self, _entries: &[usize]) {}

@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex};
 
 use tar::{EntryType, Header, PaxExtensions};
 
-use super::lock;
 use super::pass::{ReadWith, damaged, refusal};
 use super::{Entry, Stream, encoding};
+use crate::lock::lock;
 
 const BLOCK: u64 = 512;
 const LONGEST_EXTENSION: u64 = 1 << 20;

@@ -4,6 +4,7 @@ use std::io::{self, BufReader, Cursor, Read};
 use std::sync::Arc;
 use std::vec;
 
+use super::ahead::Ahead;
 use super::item::{COMPRESSED_BLOCK, is_litter};
 use super::pass::{damaged, failure, read_whole, refusal};
 use super::signature::{self, Signature};
@@ -15,6 +16,8 @@ use crate::error::Result;
 pub struct Documents {
     pass: Arc<Pass>,
     share: Option<Arc<Share>>,
+    /// For as long as the item may turn out to be a plain file.
+    ahead: Option<Ahead>,
     /// The archives that are open, outermost first, each with the number of layers around its members.
     archives: Vec<(Archive, usize)>,
 }
@@ -29,6 +32,7 @@ impl Documents {
         Self {
             pass: pass.clone(),
             share: item.share.clone(),
+            ahead: (item.seeks_cheaply() && !pass.is_sampling).then(|| Ahead::new(item.clone())),
             archives: vec![(Archive::Items(vec![item.clone()].into_iter()), 0)],
         }
     }
@@ -50,7 +54,9 @@ impl Documents {
             }
             match self.unwrap_layers(&entry.name, stream, depth) {
                 Ok(Some(_)) if self.share.as_ref().is_some_and(|share| !share.has(&entry.name)) => {}
-                Ok(Some(content)) => return Document::new(entry, content, &self.pass).map(Some),
+                Ok(Some(content)) => {
+                    return Document::new(entry, content, self.ahead.take(), &self.pass).map(Some);
+                }
                 Ok(None) => {}
                 Err(error) => return Err(failure(&entry.name, error)),
             }
@@ -64,6 +70,7 @@ impl Documents {
             let mut start = Vec::with_capacity(signature::LENGTH);
             (&mut stream).take(signature::LENGTH as u64).read_to_end(&mut start)?;
             let signature = Signature::of(&start);
+            self.ahead.take_if(|_| signature != Signature::Plain);
             let mut whole: Stream = Box::new(Cursor::new(start).chain(stream));
             let buffered = |stream| BufReader::with_capacity(COMPRESSED_BLOCK, stream);
             stream = match signature {

@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex};
 use flate2::CrcReader;
 use zip::{CompressionMethod, ZipArchive};
 
-use super::lock;
 use super::pass::{ReadWith, refusal};
 use super::{Entry, Pass, Source, Stream, encoding, zstd};
+use crate::lock::lock;
 
 /// A member up to this size is copied out of a stream that it shares with its neighbours.
 const SMALL: u64 = 4 << 20;

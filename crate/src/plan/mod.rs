@@ -309,6 +309,17 @@ impl Query {
         scans
     }
 
+    /// The tables that it scans, each once.
+    pub fn tables(&self) -> Vec<Arc<dyn Table>> {
+        let mut tables = Vec::new();
+        for (_, table, _) in self.scans() {
+            if !tables.iter().any(|known| Arc::ptr_eq(known, table)) {
+                tables.push(table.clone());
+            }
+        }
+        tables
+    }
+
     /// [`Plan::walk`] over the subqueries and the plan.
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Plan) -> bool) {
         self.subqueries.iter().chain([&self.plan]).for_each(|plan| plan.walk(visit));

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use serde::Serialize;
 
 pub use parameter::Parameter;
-pub use template::{Columns, Rendered, Rule};
+pub use template::{Columns, Rendered, Rule, table_reference};
 
 use crate::error::{Error, Result, suggestion};
 

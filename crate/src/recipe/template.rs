@@ -2,7 +2,7 @@
 //! parameter can become code.
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use minijinja::value::Kwargs;
 use minijinja::{AutoEscape, Environment, ErrorKind, State, UndefinedBehavior, Value};
@@ -11,6 +11,7 @@ use super::parameter::{Bounds, KINDS, Parameter};
 use super::{RECIPES, SHARED};
 use crate::error::{Code, Error, Result, suggestion};
 use crate::format::{FILE, LINE};
+use crate::lock::lock;
 use crate::sql::{quote_name, quote_text};
 
 #[derive(Default, Clone)]
@@ -43,8 +44,9 @@ pub struct Rule {
     pub measure: Option<String>,
 }
 
-/// The names of a table's columns.
+/// The names of a table's columns, and the reading options to spell out after its name.
 pub struct Columns {
+    pub options: Vec<(String, String)>,
     pub shown: Vec<String>,
     /// Those that `*` leaves out.
     pub hidden: Vec<String>,
@@ -83,6 +85,17 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
     environment
 });
 
+/// A table as `FROM` names it, with reading options if there are any.
+pub fn table_reference(name: &str, options: &[(String, String)]) -> String {
+    let options: Vec<_> =
+        options.iter().map(|(key, value)| format!("{key} = {}", quote_text(value))).collect();
+    if options.is_empty() {
+        quote_name(name)
+    } else {
+        format!("{} with ({})", quote_name(name), options.join(", "))
+    }
+}
+
 pub fn render(name: &str, given: &[(String, String)], columns: Option<Columns>) -> Result<Rendered> {
     let typed = |key: &str| given.iter().rfind(|(name, _)| name == key).map(|(_, value)| value.clone());
     let table = typed("table").unwrap_or_else(|| "input".into());
@@ -90,9 +103,10 @@ pub fn render(name: &str, given: &[(String, String)], columns: Option<Columns>) 
         typed("dropped").is_some() && columns.iter().flat_map(|all| &all.hidden).any(|hidden| hidden == name)
     };
     let origin: String = [FILE, LINE].into_iter().filter(is_wanted).flat_map(|name| [name, ", "]).collect();
+    let from = table_reference(&table, columns.as_ref().map_or(&[], |columns| &columns.options));
     let sheet = Arc::new(Mutex::new(Sheet { given: given.to_vec(), columns, ..Sheet::default() }));
     let mut environment = TEMPLATES.clone();
-    environment.add_global("table", Value::from_safe_string(quote_name(&table)));
+    environment.add_global("table", Value::from_safe_string(from));
     environment.add_global("origin", Value::from_safe_string(origin));
     add_functions(&mut environment, &sheet);
     let sql = environment.get_template(name).and_then(|template| template.render(()));
@@ -239,8 +253,4 @@ impl Sheet {
         self.mistake = Some(mistake);
         Err(ErrorKind::InvalidOperation.into())
     }
-}
-
-fn lock(sheet: &Mutex<Sheet>) -> MutexGuard<'_, Sheet> {
-    sheet.lock().unwrap_or_else(PoisonError::into_inner)
 }

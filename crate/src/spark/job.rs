@@ -34,7 +34,7 @@ pub fn job(request: &Request, mut samples: Vec<Sample>, job: &Arc<Job>) -> Resul
     let sql = match request {
         Request::Sql(sql) => sql.clone(),
         Request::Recipe { name, parameters } => {
-            let sql = analyzer(&samples).recipe_sql(name, parameters, job)?;
+            let sql = analyzer(&samples).render(name, parameters, false, job)?.sql;
             let Rendered { table, read: options, dropped, .. } = recipe::render(name, parameters, None)?;
             if dropped.is_some() {
                 return Err(Error::usage(

@@ -121,15 +121,13 @@ impl Binder<'_> {
                 refuse(&[
                     (sample.is_some(), "TABLESAMPLE"),
                     (*with_ordinality, "WITH ORDINALITY"),
-                    (
-                        !with_hints.is_empty() || version.is_some() || !partitions.is_empty(),
-                        "A hint, version or partition after a table",
-                    ),
+                    (version.is_some() || !partitions.is_empty(), "A version or partition after a table"),
+                    (args.is_some() && !with_hints.is_empty(), "WITH after a function"),
                 ])?;
                 let name = single(name)?;
                 let bound = match args {
                     Some(arguments) => self.table_function(&name.value, &arguments.args),
-                    None => self.named(&name.value, ctes),
+                    None => self.named(&name.value, &reading_options(with_hints)?, ctes),
                 };
                 let mut bound = bound.map_err(|error| error.at(self.span(name.span)))?;
                 bound.scope.0.iter_mut().for_each(|column| column.table = Some(name.value.clone()));
@@ -158,15 +156,16 @@ impl Binder<'_> {
         self.rename(scope, &alias.columns.iter().map(|column| &column.name).collect::<Vec<_>>())
     }
 
-    fn named(&mut self, name: &str, ctes: Ctes) -> Result<Bound> {
+    fn named(&mut self, name: &str, options: &[(String, String)], ctes: Ctes) -> Result<Bound> {
         let lists = || std::iter::successors(ctes, |list| list.outer);
         for list in lists() {
             if let Some(at) = list.own.iter().rposition(|cte| same(&cte.alias.name.value, name)) {
+                refuse(&[(!options.is_empty(), "WITH after a common table expression")])?;
                 return self.cte(list, at);
             }
         }
         let folded = name.to_lowercase();
-        let Some((definition, key)) = self.catalog.find(&folded)? else {
+        let Some((definition, key)) = self.catalog.find(&folded, options)? else {
             let mut names = self.catalog.names();
             names.extend(lists().flat_map(|list| list.own).map(|cte| cte.alias.name.value.clone()));
             let advice = match suggestion(name, names.iter().map(String::as_str)) {
@@ -248,6 +247,21 @@ impl Binder<'_> {
             Scope(vec![Name::new("id", self.var(Type::Bigint))]),
         ))
     }
+}
+
+/// Those in `FROM sales WITH (types = 'text')`.
+fn reading_options(hints: &[ast::Expr]) -> Result<Vec<(String, String)>> {
+    let word = |expr: &ast::Expr| match expr {
+        ast::Expr::Identifier(name) => Some(name.value.clone()),
+        ast::Expr::Value(value) => value.value.clone().into_string().or_else(|| Some(value.to_string())),
+        _ => None,
+    };
+    let option = |hint: &ast::Expr| {
+        let ast::Expr::BinaryOp { left, op: ast::BinaryOperator::Eq, right } = hint else { return None };
+        word(left).zip(word(right))
+    };
+    let wrong = || Error::query("Reading options follow a table like this: WITH (types = 'text').");
+    hints.iter().map(|hint| option(hint).ok_or_else(wrong)).collect()
 }
 
 impl Bound {

@@ -39,7 +39,8 @@ pub enum Definition {
 
 pub trait Catalog {
     /// The definition of a name, which is in lower case, and the key of its rows if they are kept.
-    fn find(&self, name: &str) -> Result<Option<(Definition, Option<String>)>>;
+    /// `options` are reading options for a table, which hold where its user has not chosen otherwise.
+    fn find(&self, name: &str, options: &[(String, String)]) -> Result<Option<(Definition, Option<String>)>>;
 
     fn names(&self) -> Vec<String>;
 

@@ -8,7 +8,8 @@ use super::files::Files;
 use super::tally::Tally;
 use crate::error::{Error, Result};
 use crate::format::{Layout, Verdict};
-use crate::input::{Cutter, Document, Documents, Item, Pass, Unchecked, lock};
+use crate::input::{Cutter, Document, Documents, Item, Pass, Unchecked};
+use crate::lock::lock;
 
 pub struct Feed<'a> {
     files: &'a Files,
@@ -70,6 +71,11 @@ impl<'a> Feed<'a> {
     /// The next chunk for a thread whose last came from `place`.
     pub fn next(&self, place: &mut Option<Place>) -> Result<Option<Piece>> {
         while let Some(current) = place.take().or_else(|| self.find_work()) {
+            let claim =
+                lock(&current).current.as_mut().and_then(|(document, ..)| document.claim(self.chunk_size));
+            if let Some(claim) = claim {
+                claim.read();
+            }
             let mut cursor = lock(&current);
             // After a failure a stream may yield anything, so the other threads must find it gone.
             let piece = self

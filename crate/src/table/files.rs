@@ -12,8 +12,9 @@ use super::{Column, Reject, Scan, ScanRequest, Table};
 use crate::batch::{Field, Type};
 use crate::error::{Code, Error, Result};
 use crate::format::{FILE, Format, Known, LINE, Options, Recogniser, Schema, Selection};
-use crate::input::{Item, Source, lock};
+use crate::input::{Item, Source};
 use crate::job::Job;
+use crate::lock::lock;
 
 pub struct Files {
     pub(super) items: Vec<Item>,

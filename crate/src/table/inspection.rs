@@ -7,8 +7,9 @@ use super::files::Files;
 use super::scan::{FileScan, Purpose};
 use crate::batch::{Batch, Field};
 use crate::error::{Code, Result};
-use crate::input::{Entry, lock};
+use crate::input::Entry;
 use crate::job::Job;
+use crate::lock::lock;
 
 const LISTED_FILES: usize = 100;
 

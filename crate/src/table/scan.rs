@@ -13,8 +13,9 @@ use super::files::Files;
 use super::{Morsel, Reader, Reading, Reject, Scan, Table, hive, sample, tally};
 use crate::error::{Code, Error, Result};
 use crate::format::{FILE, Known, LINE, Layout, Parser, Rejected, Rows, Selection};
-use crate::input::{Item, Pass, in_file, limits, lock};
+use crate::input::{Item, Pass, in_file, limits};
 use crate::job::Job;
+use crate::lock::lock;
 
 /// A batch has a cell for each column in each row, however few a record fills. This bounds the product of
 /// the columns and the chunk size, and so the batch of a table with thousands of sparse columns.

@@ -40,7 +40,7 @@ pub enum Command {
         name: String,
     },
     Rejects {
-        name: String,
+        query: Query,
     },
 
     Run {

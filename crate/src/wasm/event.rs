@@ -8,8 +8,9 @@ use serde::{Serialize, Serializer};
 use wasm_bindgen::prelude::*;
 
 use super::feed::Slice;
-use super::{host, lock, to_js};
+use super::{host, to_js};
 use crate::error::Error;
+use crate::lock::lock;
 
 static WAITING: Mutex<VecDeque<Event>> = Mutex::new(VecDeque::new());
 

@@ -4,17 +4,17 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::io;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, Weak};
 
 use bytes::{Buf, Bytes};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use super::event::{Event, emit};
-use super::{growth, host, lock};
+use super::{heap, host};
+use crate::lock::{lock, wait_while};
 
-/// How far a feed of one slice runs ahead of its reader. Several slices are read without a pause, since
-/// their readers may come in any order.
+/// How far a feed runs ahead of its readers, unless one of them is waiting for a later slice.
 const WINDOW: usize = 4 << 20;
 /// `FileReaderSync` is fastest on large slices, but a zip's directory wants only a little.
 const FIRST_PULL: u32 = 256 << 10;
@@ -45,6 +45,7 @@ struct State {
     buffered: usize,
     paused: bool,
     waiting: usize,
+    pushes: u64,
     ended: bool,
     failure: Option<String>,
     pull: u32,
@@ -80,7 +81,7 @@ impl Feed {
         if resume {
             emit(Event::Resume { feed: self.id });
         }
-        growth::catch_up(piece.as_ptr(), piece.len());
+        heap::catch_up(piece.as_ptr(), piece.len());
         into[..piece.len()].copy_from_slice(&piece);
         Ok(piece.len())
     }
@@ -95,8 +96,12 @@ impl Feed {
             } else if host::is_alone() {
                 state.pull(self.id);
             } else {
+                if std::mem::take(&mut state.paused) {
+                    emit(Event::Resume { feed: self.id });
+                }
                 state.waiting += 1;
-                state = self.arrived.wait(state).unwrap_or_else(PoisonError::into_inner);
+                let pushes = state.pushes;
+                state = wait_while(&self.arrived, state, |state| state.pushes == pushes && !state.ended);
                 state.waiting -= 1;
             }
         }
@@ -152,7 +157,8 @@ impl State {
 pub fn push_feed(feed: u32, bytes: Vec<u8>) -> bool {
     let push = |state: &mut State| {
         state.push(bytes.into());
-        state.paused = state.lanes.len() == 1 && state.buffered >= WINDOW;
+        state.pushes += 1;
+        state.paused = state.buffered >= WINDOW;
         !state.paused
     };
     Feed::update(feed, push).unwrap_or(false)

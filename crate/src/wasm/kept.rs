@@ -8,11 +8,11 @@ use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef};
 use serde::Deserialize;
 
-use super::lock;
 use crate::analyzer::{Analyzer, Commit, Report, Request, Sink};
 use crate::batch::{Batch, Coded, Field};
 use crate::error::{Code, Error, Result};
 use crate::job::Job;
+use crate::lock::lock;
 use crate::memory;
 
 /// A result may take a quarter of the memory that is free, and never over this.

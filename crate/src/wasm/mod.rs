@@ -7,7 +7,7 @@
 mod command;
 mod event;
 mod feed;
-mod growth;
+mod heap;
 mod host;
 mod kept;
 mod pipe;
@@ -16,9 +16,8 @@ mod session;
 mod source;
 mod workspace;
 
-use std::alloc::System;
 use std::io::Read;
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 use flate2::bufread::GzDecoder;
 use jiff::tz::TimeZone;
@@ -28,14 +27,15 @@ pub use wasm_bindgen_rayon::init_thread_pool;
 
 use crate::error::{Error, Result};
 use crate::job::{Job, Settings};
+use crate::lock::lock;
 use crate::memory::Counted;
 use command::Order;
 use event::Event;
-use growth::CaughtUp;
+use heap::Heap;
 use session::Session;
 
 #[global_allocator]
-static ALLOCATOR: Counted<CaughtUp<System>> = Counted(CaughtUp(System));
+static ALLOCATOR: Counted<Heap> = Counted(Heap::new());
 
 static SETTINGS: OnceLock<Settings> = OnceLock::new();
 static SESSION: LazyLock<Mutex<Session>> = LazyLock::new(Mutex::default);
@@ -109,11 +109,6 @@ fn dictionary() -> Result<Vec<u8>> {
         Error::input(format!("Chinese words need the package's dictionary.bin, which did not load: {error}."))
     })?;
     Ok(words)
-}
-
-/// A panic ends the whole instance, so no thread ever sees what a poisoned lock guards.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn from_js<T: for<'a> Deserialize<'a>>(value: JsValue) -> Result<T, JsValue> {

@@ -6,8 +6,9 @@ use std::sync::{Arc, Condvar, Mutex};
 use wasm_bindgen::prelude::*;
 
 use super::event::{Event, emit};
-use super::{host, lock};
+use super::host;
 use crate::job::Job;
+use crate::lock::{lock, wait_while};
 
 const PIECE_BYTES: usize = 1 << 20;
 const MOST_UNREAD_BYTES: usize = 8 << 20;
@@ -30,9 +31,7 @@ impl Write for Pipe {
         // A worker that is alone would wait for a message that it cannot receive.
         if !host::is_alone() {
             let is_full = |unread: &mut usize| *unread >= MOST_UNREAD_BYTES;
-            if let Ok(mut unread) = ROOM.wait_while(lock(&UNREAD), is_full) {
-                *unread += bytes.len();
-            }
+            *wait_while(&ROOM, lock(&UNREAD), is_full) += bytes.len();
         }
         self.0.check().map_err(io::Error::other)?;
         emit(Event::Piece { bytes: bytes.to_vec() });

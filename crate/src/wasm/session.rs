@@ -63,7 +63,9 @@ impl Session {
                 reply(&(self.workspace.describe(&name, inspection), Json(&rows)))
             }
             Command::Remove { name } => reply(&self.workspace.remove(&name)),
-            Command::Rejects { name } => write_rejects(self.workspace.files(&name)?, job),
+            Command::Rejects { query } => {
+                write_rejects(&self.workspace.analyzer.tables_of(&query.into(), job)?, job)
+            }
 
             Command::Run { result, query, keep } => {
                 self.results.remove(&result);
@@ -159,13 +161,15 @@ fn export(
     reply(&json!({ "report": report, "ddl": written.ddl, "guarded": written.guarded }))
 }
 
-fn write_rejects(files: &Files, job: &Arc<Job>) -> Result<String> {
+fn write_rejects(tables: &[Arc<dyn Table>], job: &Arc<Job>) -> Result<String> {
     let (mut pipe, mut report) = (Pipe::open(job), Report::default());
     let failed = |error: std::io::Error| Error::output(error.to_string());
-    files.rejects(job, &mut |reject| {
-        report.rows += 1;
-        writeln!(pipe, "{}", reply(&reject)?).map_err(failed)
-    })?;
+    for table in tables {
+        table.rejects(job, &mut |reject| {
+            report.rows += 1;
+            writeln!(pipe, "{}", reply(&reject)?).map_err(failed)
+        })?;
+    }
     pipe.flush().map_err(failed)?;
     report.reading.rejected = report.rows;
     reply(&json!({ "report": report, "ddl": null, "guarded": 0 }))

@@ -8,13 +8,17 @@ use serde::Deserialize;
 
 use super::event::{Event, emit};
 use super::feed::{Feed, Slice};
-use super::{host, lock};
+use super::host;
 use crate::input::{Entry, Source};
+use crate::lock::lock;
 
-/// Small files are joined into runs of up to this many bytes, because a stream is slow to start.
-const RUN_BYTES: u64 = 8 << 20;
+/// Files up to this size are joined into runs, because a stream is slow to start.
+const SMALL_FILE: u64 = 8 << 20;
+const RUN_BYTES: u64 = 64 << 20;
 /// A run counts each file as at least this large, which keeps its list short.
-const LEAST_FILE_BYTES: u64 = 8 << 10;
+const LEAST_FILE_BYTES: u64 = 128 << 10;
+/// Small files are dealt in turn to this many runs, since a stream stands still while each is opened.
+const ABREAST: usize = 3;
 
 #[derive(Deserialize)]
 pub struct Listing {
@@ -124,18 +128,24 @@ impl Source for HostFiles {
         Ok(head)
     }
 
+    fn seeks_cheaply(&self, entry: usize) -> bool {
+        self.disk[entry].is_some()
+    }
+
     fn will_read(&self, entries: &[usize]) {
-        let (mut runs, mut room) = (VecDeque::<Vec<usize>>::new(), 0);
+        let (mut runs, mut dealt, mut bytes) = (VecDeque::<Vec<usize>>::new(), 0, 0);
         for &entry in entries.iter().filter(|&&entry| self.disk[entry].is_none()) {
-            let size = self.entries[entry].size.max(LEAST_FILE_BYTES);
-            match runs.back_mut() {
-                Some(run) if size <= room => run.push(entry),
-                _ => {
-                    runs.push_back(vec![entry]);
-                    room = RUN_BYTES;
-                }
+            let size = self.entries[entry].size;
+            if size > SMALL_FILE || dealt < ABREAST {
+                runs.push_back(vec![entry]);
+            } else {
+                let run = runs.len() - ABREAST + dealt % ABREAST;
+                runs[run].push(entry);
             }
-            room = room.saturating_sub(size);
+            (dealt, bytes) = (dealt + 1, bytes + size.max(LEAST_FILE_BYTES));
+            if size > SMALL_FILE || bytes >= RUN_BYTES * ABREAST as u64 {
+                (dealt, bytes) = (0, 0);
+            }
         }
         *lock(&self.ahead) = Ahead { runs, ..Ahead::default() };
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use arrow_array::{Array, Int64Array, UInt32Array};
+use rayon::prelude::*;
 
 use super::merge;
 use crate::batch::{Batch, Coded, Type};
@@ -18,19 +19,27 @@ pub type Pairs = (Batch, Vec<u32>);
 
 /// While most pairs are new, only one batch in this many is searched for repeats.
 const SAMPLED: usize = 8;
+/// Pairs that are not of one text are dear to merge, so they are searched until there are this many.
+const MANY_PAIRS: usize = 1 << 20;
 
 pub struct Distinct {
     seen: Groups,
     store: Store<Vec<u32>>,
     /// How many batches to keep as they are. The merge drops their repeats more cheaply.
     unsearched: usize,
+    searches_until: usize,
 }
 
 impl Distinct {
     pub fn new(types: &[Type]) -> Self {
         let mut store = Store::new(types);
         store.insists = true;
-        Self { seen: Groups::default(), store, unsearched: 0 }
+        Self {
+            seen: Groups::default(),
+            store,
+            unsearched: 0,
+            searches_until: if types == [Type::String] { 0 } else { MANY_PAIRS },
+        }
     }
 
     /// The distinct pairs of a batch, for input whose repeats never span batches. Nothing is kept.
@@ -46,7 +55,7 @@ impl Distinct {
             return Ok(());
         }
         let (new, ids) = self.unseen(&values, ids, Groups::number)?;
-        if new.rows > values.rows / 4 * 3 {
+        if new.rows > values.rows / 4 * 3 && self.seen.count() > self.searches_until {
             self.unsearched = SAMPLED - 1;
         }
         if new.rows > 0 {
@@ -100,20 +109,31 @@ fn one_text(values: &Batch, ids: &[u32], groups: usize) -> Result<Pairs> {
     let Some(Coded { codes, dictionary }) = Coded::of(&values.columns[0]) else {
         return Ok((values.clone(), Vec::new()));
     };
-    let (rows, starts) = sort_by_group(ids, groups);
-    let mut last_group = vec![u32::MAX; dictionary.len() + 1];
-    let (mut firsts, mut ids) = (Vec::<u32>::with_capacity(rows.len()), Vec::with_capacity(rows.len()));
-    for (ends, group) in starts.windows(2).zip(0..) {
-        let is_first = |&&row: &&u32| {
-            let code = if codes.is_null(row as usize) {
-                dictionary.len()
-            } else {
-                codes.value(row as usize) as usize
-            };
-            std::mem::replace(&mut last_group[code], group) != group
+    let ((rows, starts), shares) = (sort_by_group(ids, groups), rayon::current_num_threads());
+    let share = |share: usize| {
+        let bound = |share: usize| {
+            starts
+                .partition_point(|&start| (start as usize) < rows.len().div_ceil(shares) * share)
+                .min(groups)
         };
-        firsts.extend(rows[ends[0] as usize..ends[1] as usize].iter().filter(is_first));
-        ids.resize(firsts.len(), group);
-    }
-    Ok((values.take(&firsts.into())?, ids))
+        let mut last_group = vec![u32::MAX; dictionary.len() + 1];
+        let own = &rows[starts[bound(share)] as usize..starts[bound(share + 1)] as usize];
+        let (mut firsts, mut owners, mut count) = (vec![0; own.len() + 1], vec![0; own.len() + 1], 0);
+        for group in bound(share)..bound(share + 1) {
+            for &row in &rows[starts[group] as usize..starts[group + 1] as usize] {
+                let code = if codes.is_null(row as usize) {
+                    dictionary.len()
+                } else {
+                    codes.value(row as usize) as usize
+                };
+                (firsts[count], owners[count]) = (row, group as u32);
+                count += usize::from(std::mem::replace(&mut last_group[code], group as u32) != group as u32);
+            }
+        }
+        firsts.truncate(count);
+        owners.truncate(count);
+        (firsts, owners)
+    };
+    let (firsts, owners): (Vec<_>, Vec<_>) = (0..shares).into_par_iter().map(share).unzip();
+    Ok((values.take(&firsts.concat().into())?, owners.concat()))
 }
