@@ -3,6 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import { build } from 'vite';
 import { launch } from '../scripts/browsers.js';
@@ -13,8 +14,13 @@ import { filesOf, input } from './inputs.js';
 import { GROUPS } from './jobs.js';
 
 const SITE = join(root, 'dist/site');
-/** For each job, the panel whose first row is clicked. */
-const CLICKED = { tv: 'Ratings', csv: 'brand', access: 'Top URLs', words: 'Top words' };
+/** For each job, the panels whose first rows are clicked, each with no other filter. */
+const CLICKED = {
+  tv: ['Ratings', 'Top programmes of each day'],
+  csv: ['brand'],
+  access: ['Top URLs'],
+  words: ['Top words'],
+};
 
 /** Runs in the page. Times the work that the next event of this type starts, in seconds. */
 function watch(type) {
@@ -24,7 +30,10 @@ function watch(type) {
       const elapsed = () => (performance.now() - started) / 1000;
       const times = { pause: 0 };
       const pauses = new PerformanceObserver((tasks) => {
-        times.pause = Math.max(times.pause, ...tasks.getEntries().map(({ duration }) => duration / 1000));
+        // The task that brings the event begins with the browser's own work of listing the files.
+        const ours = ({ startTime, duration }) =>
+          (startTime + duration - Math.max(startTime, started)) / 1000;
+        times.pause = Math.max(times.pause, ...tasks.getEntries().map(ours));
       });
       pauses.observe({ type: 'longtask' });
       let begun = false;
@@ -62,15 +71,14 @@ async function visit(browser, url, name) {
   await page.waitForFunction(async () => (await caches.keys()).length > 0, { polling: 500 });
   const files = filesOf(input(GROUPS.headline[name].tables.input));
   const drop = await timed(page, 'change', () => chooser.uploadFile(...files));
-  const click = await timed(page, 'click', () => page.click(`[data-panel="${CLICKED[name]}"] tbody button`));
+  const clicks = [];
+  for (const title of CLICKED[name]) {
+    clicks.push(await timed(page, 'click', () => page.click(`[data-panel="${title}"] tbody button`)));
+    await page.click('.chip');
+    await page.waitForSelector('main[data-state=done]');
+  }
   await context.close();
-  return {
-    first: drop.first,
-    whole: drop.whole,
-    click: click.first,
-    all: click.whole,
-    pause: Math.max(drop.pause, click.pause),
-  };
+  return { ...drop, clicks, pause: Math.max(...[drop, ...clicks].map(({ pause }) => pause)) };
 }
 
 /** The scripts that the page and its workers run before a drop. */
@@ -113,6 +121,8 @@ export async function benchDashboards(names = Object.keys(CLICKED), repeats = 3)
       const middle = (figure) => median(runs.map((run) => run[figure]));
       const seconds = (figure) => middle(figure).toFixed(2);
       const against = (figure) => `${seconds(figure)} (${(middle(figure) / middle('single')).toFixed(1)}×)`;
+      const ofClicks = (figure) =>
+        CLICKED[name].map((_, at) => median(runs.map((run) => run.clicks[at][figure])).toFixed(2)).join(', ');
       const pause = Math.max(...runs.map((run) => run.pause));
       // Browsers report no task under 50 ms.
       const cells = [
@@ -120,9 +130,9 @@ export async function benchDashboards(names = Object.keys(CLICKED), repeats = 3)
         seconds('single'),
         against('first'),
         against('whole'),
-        seconds('click'),
-        seconds('all'),
-        pause ? pause.toFixed(2) : '< 0.05',
+        ofClicks('first'),
+        ofClicks('whole'),
+        pause >= 0.05 ? pause.toFixed(2) : '< 0.05',
       ];
       console.log(`| ${cells.join(' | ')} |`);
     }
@@ -132,5 +142,9 @@ export async function benchDashboards(names = Object.keys(CLICKED), repeats = 3)
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  await benchDashboards(process.argv.length > 2 ? process.argv.slice(2) : undefined);
+  const { values, positionals } = parseArgs({
+    options: { repeats: { type: 'string', default: '3' } },
+    allowPositionals: true,
+  });
+  await benchDashboards(positionals.length > 0 ? positionals : undefined, Number(values.repeats));
 }

@@ -7,7 +7,7 @@ import { firefoxPath } from '../../scripts/browsers.js';
 import { serve } from '../../scripts/serve.js';
 import { ACCESS, SALES } from './inputs.js';
 import { writeWeek } from './tv-week.js';
-import { readCells, SITE } from './visit.js';
+import { readCells, SITE, spooledSizes } from './visit.js';
 
 let browser;
 let server;
@@ -74,6 +74,18 @@ test('an access log filters and downloads', async () => {
   await click('dialog [type=submit]');
   const downloaded = () => readFile(join(folder, 'top-url.csv'), 'utf8');
   await expect.poll(downloaded, { timeout: 10_000 }).toMatch(/\/,2,1,2000\s+\/cart,1,1,1000/);
+  await click('dialog [aria-label=Close]');
+});
+
+test('a large download goes through the private file system', async () => {
+  const text = `id\tnote\n${`1\t${'x'.repeat(97)}\n`.repeat(200_000)}`;
+  await openText('large.txt', text, 'note');
+  await click(`${panel('Rows')} [aria-label=Download]`);
+  await click('dialog label:nth-child(3) input');
+  await click('dialog [type=submit]');
+  const isWhole = async () => (await readFile(join(folder, 'input.tsv'), 'utf8')) === text;
+  await expect.poll(isWhole, { timeout: 20_000 }).toBe(true);
+  expect(await page.evaluate(spooledSizes)).toEqual([text.length]);
   await click('dialog [aria-label=Close]');
 });
 

@@ -33,8 +33,15 @@ test('an access log: rankings, filters, and Clean and download', async () => {
   await site.click('Apply');
   expect(await site.totals()).toEqual(['2', '1', '2 kB', '0']);
   expect(await site.cells('Requests')).toHaveLength(2);
+  await site.checkSql('Totals', 'Traffic', 'Top URLs', 'Statuses', 'Requests');
   await site.click('Clear all');
   expect((await site.totals())[0]).toBe('5');
+
+  await site.click('Clean and download');
+  await site.receive(() => site.button('Download', site.page.getByRole('dialog')).click());
+  await site.click('Download rows');
+  expect(JSON.parse((await site.download('JSON Lines')).text)).toMatchObject({ _line: 6, status: 404 });
+  await site.page.keyboard.press('Escape');
 
   await site.open({ 'located.log': LOCATED });
   expect(await site.cells('Provinces')).toEqual([
@@ -80,6 +87,9 @@ test('text: top words, in Chinese too, and the sorted list', async () => {
     ['dog', '2'],
     ['北京', '2'],
   ]);
+
+  expect((await site.downloadFrom('Top words', 'TSV')).text).toMatch(/^word\tcount\nthe\t3\ndog\t2\n/);
+  await site.checkSql('Totals', 'Top words', 'Sorted words');
 
   await site.select('What counts as a word', 'letters');
   expect((await site.downloadFrom('Sorted words', 'TSV')).text).toMatch(

@@ -1,6 +1,7 @@
 import { cp, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import axe from 'axe-core';
 import { expect, onTestFinished, test } from 'vitest';
 import { serve } from '../../scripts/serve.js';
@@ -25,6 +26,20 @@ test('each sample opens its dashboard', async () => {
     expect(await page.locator('.notice, .skeleton, .empty').count(), sample).toBe(0);
     await page.getByRole('button', { name: 'dropreduce' }).click();
   }
+});
+
+test('under 100 kB of gzipped script loads before a drop, also in Chinese', async () => {
+  const { page, settle } = await visit({ locale: 'zh-CN', serviceWorkers: 'block' });
+  const scripts = new Set(['service-worker.js']);
+  page.on('request', (request) => scripts.add(request.url().slice(page.url().length)));
+  await page.reload({ waitUntil: 'networkidle' });
+  await settle('idle');
+  const names = [...scripts].filter((name) => name.endsWith('.js'));
+  expect(names).toContainEqual(expect.stringMatching(/assets\/worker/));
+  const sizes = await Promise.all(
+    names.map(async (name) => gzipSync(await readFile(join(SITE, name))).length),
+  );
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(100_000);
 });
 
 test('a wrong file is named, and the next one works', async () => {
@@ -146,10 +161,14 @@ test('the keyboard alone filters and downloads', async () => {
     await site.settle();
   };
   await tabTo(site.button('Pear', site.panel('brand')));
-  await tabTo(site.button('Download', site.panel('units')));
+  await site.panel('units').getByRole('toolbar').getByRole('button').first().focus();
+  await keyboard.press('ArrowRight');
+  await keyboard.press('Enter');
+  await site.settle();
+  await tabTo(site.button('Download', site.panel('Rows')));
   const { bytes } = await site.receive(() => keyboard.press('Enter'));
-  expect(bytes.toString()).toContain('count');
-  expect((await site.totals())[0]).toBe('2');
+  expect(bytes.toString()).toContain('Pear,40,2019-02-11');
+  expect((await site.totals())[0]).toBe('1');
 });
 
 test.each([

@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { open } from '../../dist/lib/index.js';
 import { evening, MARKUP } from './inputs.js';
 import { writeWeek } from './tv-week.js';
 import { useSite } from './visit.js';
@@ -51,6 +52,7 @@ test('the dashboard ranks, rates and downloads', async () => {
     ['Drama(2)', '0:20:00'],
     ['早间新闻', '1:00:00'],
   ]);
+  expect((await site.downloadFrom(TOP, 'CSV')).text).toContain('2012-09-17,2,News,2,3000,1500');
   await site.click('Viewers');
   expect((await site.cells(TOP))[0]).toEqual(['News', '2']);
 
@@ -79,10 +81,7 @@ test('the dashboard ranks, rates and downloads', async () => {
 
   await site.go('recipes');
   await site.select('Recipe', 'tv-duplication');
-  expect(await site.cells('Result')).toEqual([
-    ['One', 'Two', '1', '50'],
-    ['Two', 'One', '1', '50'],
-  ]);
+  expect((await site.downloadFrom('Result', 'TSV')).text).toMatch(/\nOne\tTwo\t1\t50(\.0)?\nTwo\tOne\t1\t50/);
 });
 
 test('clicks and drags narrow every panel, and chips undo them', async () => {
@@ -108,6 +107,51 @@ test('clicks and drags narrow every panel, and chips undo them', async () => {
   await page.goBack();
   await site.settle();
   expect(await site.cells(TOP)).toHaveLength(4);
+});
+
+test('under any filters, the audience panels hold the rows that their recipes give', async () => {
+  const { folder } = await writeWeek(20);
+  const analyzer = await open();
+  onTestFinished(analyzer.close);
+  await analyzer.add('input', folder);
+  const busiest = 'select channel, programme from viewing group by 1, 2 order by sum(seconds) desc, 1, 2';
+  const [{ channel, programme }] = await (await analyzer.sql(busiest)).rows(0, 1);
+  const site = await visit();
+  await site.page.getByTestId('folder').setInputFiles(folder);
+  await site.settle();
+
+  const [day, from, to] = ['2012-09-18', '2012-09-18 19:30:00', '2012-09-18 21:00:00'];
+  for (const [filters, parameters, per] of [
+    [[{ column: 'channel', value: channel }], { channel }, 'day'],
+    [[{ column: 'programme', value: programme }], { programme }, 'day'],
+    [
+      [
+        { column: 'time', value: day },
+        { column: 'channel', value: channel },
+      ],
+      { from: day, to: day, channel },
+      'day',
+    ],
+    [[{ column: 'time', from, to }], { from, to }, 'hour'],
+  ]) {
+    await site.page.goto(
+      `${site.page.url().split('#')[0]}#${new URLSearchParams({ filters: JSON.stringify(filters) })}`,
+    );
+    await site.settle();
+    for (const [title, recipe, own] of [
+      ['Ratings', 'tv-ratings', { per }],
+      ['Rating by minute', 'tv-ratings', { per: 'minute' }],
+      ['Channel flow', 'tv-flow', {}],
+    ]) {
+      const expected = await new Response(
+        analyzer.export({ recipe, parameters: { ...parameters, ...own } }, 'tsv'),
+      ).text();
+      expect(expected.split('\n').length).toBeGreaterThan(2);
+      expect((await site.downloadFrom(title, 'TSV')).text, `${title} ${JSON.stringify(filters)}`).toBe(
+        expected,
+      );
+    }
+  }
 });
 
 test('settings change the figures, and a bad one says what is valid', async () => {
@@ -139,25 +183,26 @@ test('rejects and dropped rows are shown and can be downloaded', async () => {
   expect(report[0].slice(1, 3)).toEqual(['1', '0:05:00']);
   await site.click('Show rows');
   await site.button('Download', page.getByRole('dialog')).click();
-  expect(JSON.parse((await site.download('JSON Lines')).text)).toMatchObject({ box: 'c', seconds: 300 });
+  expect(JSON.parse((await site.download('JSON Lines')).text)).toMatchObject({
+    _file: 'evening.txt',
+    _line: 4,
+    box: 'c',
+    seconds: 300,
+  });
 });
 
 test('Show SQL gives the same rows in the editor, for every panel', async () => {
   const site = await openEvening();
   await site.click('One', site.panel('Ratings'));
-  for (const title of [
+  await site.checkSql(
     'Totals',
     TOP,
+    'Rating by minute',
     'Ratings',
     'Rating by day and hour',
     'Channel flow',
     'All programmes',
-  ]) {
-    const { text } = await site.downloadFrom(title, 'TSV');
-    await site.click('Show SQL', site.panel(title));
-    expect((await site.downloadFrom('Result', 'TSV')).text, title).toBe(text);
-    await site.go('dashboard');
-  }
+  );
   await site.click('Channel One');
   expect(await site.cells('Ratings')).toHaveLength(2);
 });

@@ -15,6 +15,12 @@ export const readCells = (element) =>
     Array.from(row.cells, (cell) => cell.textContent).slice(...(row.closest('.grid') ? [1, -1] : [])),
   );
 
+/** The sizes of the downloads that wait in the private file system. It runs in the page. */
+export async function spooledSizes() {
+  const folder = await (await navigator.storage.getDirectory()).getDirectoryHandle('dropreduce-downloads');
+  return Array.fromAsync(folder.values(), async (handle) => (await handle.getFile()).size);
+}
+
 function drive(page) {
   const panel = (title) => page.locator(`[data-panel="${title}"]:visible`);
   const settle = async (state = 'done') => {
@@ -81,6 +87,16 @@ function drive(page) {
     },
     cells: (title) => panel(title).evaluate(readCells),
     totals: () => panel('Totals').locator('dd').allTextContents(),
+    /** Checks that each panel's SQL, run in the editor, gives the rows that the panel downloads. */
+    async checkSql(...titles) {
+      const view = await page.locator('nav [aria-current]').getAttribute('data-view');
+      for (const title of titles) {
+        const { text } = await this.downloadFrom(title, 'TSV');
+        await this.click('Show SQL', panel(title));
+        expect((await this.downloadFrom('Result', 'TSV')).text, title).toBe(text);
+        await this.go(view);
+      }
+    },
     async downloadFrom(title, ...choices) {
       await button('Download', panel(title)).click();
       return download(...choices);
@@ -101,7 +117,7 @@ export function useSite(folder = SITE) {
   });
   afterAll(() => Promise.all([browser?.close(), server?.close()]));
 
-  return async function visit({ url = server.url, hash = '', before, expected, ...options } = {}) {
+  return async function visit({ url = server.url, hash = '', files, before, expected, ...options } = {}) {
     const context = await browser.newContext({ locale: 'en-GB', timezoneId: 'Asia/Shanghai', ...options });
     const faults = [];
     context.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
@@ -117,6 +133,8 @@ export function useSite(folder = SITE) {
     const page = await context.newPage();
     await page.goto(url + hash);
     await page.locator('main').waitFor();
-    return drive(page);
+    const site = drive(page);
+    if (files) await site.open(files);
+    return site;
   };
 }

@@ -111,6 +111,19 @@ describe('inputs', () => {
     );
     expect((await failure(analyzer.sql('select count(*) from input', { strict: true }))).code).toBe('input');
   });
+
+  test('a request has the rejects of its own way of reading', async () => {
+    await analyzer.add('input', new Blob([`a,b\n${'x,1\n'.repeat(9)}y,2,3\n`]));
+    expect(JSON.parse(await text(analyzer.rejects({ sql: 'select a from input' }))).line).toBe(11);
+    expect(await text(analyzer.rejects({ recipe: 'clean' }))).toBe('');
+  });
+
+  test('the list of tables has the types that reading has widened', async () => {
+    const lines = `n\n${'1\n'.repeat(2_000_000)}2.5\n${'1\n'.repeat(3_000_000)}`;
+    expect((await analyzer.add('late', new Blob([lines]))).columns[0].type).toBe('BIGINT');
+    await rows('select sum(n) from late');
+    expect((await analyzer.tables()).find(({ name }) => name === 'late').columns[0].type).toBe('DOUBLE');
+  });
 });
 
 describe('results', () => {

@@ -10,6 +10,8 @@ import type { Session } from './session.js';
 import { lookUpSizes } from './sizes.js';
 import type { Analyzer, Report, Written } from './types.js';
 
+const selectAll = (table: string) => ({ sql: `select * from \`${table.replaceAll('`', '``')}\`` });
+
 export function createAnalyzer(session: Session, threads: number): Analyzer {
   const ask = <Name extends keyof Commands>(name: Name, given: Commands[Name][0]) =>
     session.enqueue({}, (engine) => engine.send(name, given));
@@ -66,10 +68,9 @@ export function createAnalyzer(session: Session, threads: number): Analyzer {
     tables: () =>
       session.enqueue({}, async (engine) => {
         for (const entry of session.tables.values()) {
+          if (!('files' in entry.origin)) continue;
           // Reading a whole table can widen a column's type, or find another column.
-          const sql = `select * from \`${entry.info.name.replaceAll('`', '``')}\``;
-          if ('files' in entry.origin)
-            entry.info = { ...entry.info, columns: await engine.send('check', { sql }) };
+          entry.info = { ...entry.info, columns: await engine.send('check', selectAll(entry.info.name)) };
         }
         return Array.from(session.tables.values(), ({ info }) => info);
       }),
@@ -79,15 +80,13 @@ export function createAnalyzer(session: Session, threads: number): Analyzer {
         if (session.tables.delete(name.toLowerCase())) await engine.send('remove', { name });
       }),
 
-    rejects: (name = 'input', job = {}) =>
+    rejects: (subject = 'input', job = {}) =>
       download('jsonl', job, (call) =>
-        timed(call, (engine) =>
-          engine.send(
-            'rejects',
-            { query: { sql: `select * from \`${session.entry(name).info.name.replaceAll('`', '``')}\`` } },
-            call,
-          ),
-        ),
+        timed(call, (engine) => {
+          const query =
+            typeof subject === 'string' ? selectAll(session.entry(subject).info.name) : toQuery(subject);
+          return engine.send('rejects', { query }, call);
+        }),
       ),
 
     run: async (recipe, parameters, options) =>

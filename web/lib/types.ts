@@ -256,8 +256,8 @@ export interface Analyzer {
   inspect(name?: string, options?: JobOptions & { rows?: number }): Promise<Inspection>;
   tables(): Promise<TableInfo[]>;
   remove(name: string): Promise<void>;
-  /** Every unreadable record of a table, as JSON Lines. */
-  rejects(name?: string, job?: JobOptions): Download;
+  /** Every unreadable record of a table, or of the tables as a request reads them, as JSON Lines. */
+  rejects(subject?: string | Request, job?: JobOptions): Download;
 
   run<Name extends RecipeName>(
     recipe: Name,

@@ -53,6 +53,14 @@ export function Select<T extends string>({ value, options, onChange, ...field }:
   );
 }
 
+/** Chooses a table or a column, within a line of a form. */
+export function NameSelect({
+  among,
+  ...select
+}: Omit<ChoiceProps<string>, 'options'> & { among: readonly { name: string }[] }) {
+  return <Select bare options={named(among)} {...select} />;
+}
+
 export function Segments<T extends string>({ label, value, options, onChange }: ChoiceProps<T>) {
   return (
     <fieldset class="segments" aria-label={label}>
@@ -108,6 +116,11 @@ export function TextField({
     </Field>
   );
 }
+
+/** A field whose placeholder is its label. */
+export const InlineField = (props: Omit<TextProps, 'bare'>) => (
+  <TextField bare placeholder={props.label} {...props} />
+);
 
 export function Checkbox(props: { label: string; checked: boolean; onChange: (checked: boolean) => void }) {
   return (

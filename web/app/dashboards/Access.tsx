@@ -137,10 +137,10 @@ export function AccessDashboard({ source }: { source: TableInfo }) {
     age: t('Age'),
     time: t('Time'),
   };
-  // The recipe needs a column that `*` leaves out.
+  // The recipe needs columns that `*` leaves out.
   const toClean = {
     view: '_to_clean',
-    sql: `SELECT *, _located FROM ${quoteName(source.name)}${where(conditions)}`,
+    sql: `SELECT *, _located, _file, _line FROM ${quoteName(source.name)}${where(conditions)}`,
   };
   const clean: Query =
     conditions.length > 0
@@ -159,7 +159,7 @@ export function AccessDashboard({ source }: { source: TableInfo }) {
           {t('Clean and download')}
         </Button>
       </FilterBar>
-      <Board lead={reading} table={source.name}>
+      <Board lead={reading}>
         <Totals
           answer={totals}
           figures={[
@@ -172,7 +172,7 @@ export function AccessDashboard({ source }: { source: TableInfo }) {
         <Traffic totals={totals} scope={scope} />
         <RankingPanel
           title={t('Top URLs')}
-          width={has('referer') ? 'half' : 'third'}
+          width="half"
           query={{
             recipe: 'access-top',
             parameters: { table, by: 'url', n: topLength() },

@@ -25,15 +25,7 @@ export function TopLength({ usual }: { usual?: number }) {
 }
 
 /** A dashboard's panels. If the answer that reads the files fails, so would they all, and they are not asked. */
-export function Board({
-  lead,
-  table,
-  children,
-}: {
-  lead: Answer;
-  table: string;
-  children: ComponentChildren;
-}) {
+export function Board({ lead, children }: { lead: Answer; children: ComponentChildren }) {
   if (lead.error) {
     return (
       <>
@@ -51,7 +43,7 @@ export function Board({
       <Cautions answer={lead} />
       <div class="board">
         {children}
-        <Report answer={lead} table={table} />
+        <Report answer={lead} />
       </div>
     </>
   );

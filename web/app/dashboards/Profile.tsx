@@ -31,7 +31,7 @@ export function ProfileDashboard({ source }: { source: TableInfo }) {
       <FilterBar filters={filters}>
         <TopLength usual={USUAL_LENGTH} />
       </FilterBar>
-      <Board lead={reading} table={source.name}>
+      <Board lead={reading}>
         <Totals
           answer={totals}
           figures={[

@@ -144,7 +144,7 @@ export function TextDashboard({ source }: { source: TableInfo }) {
         />
         <TopLength usual={USUAL_LENGTH} />
       </FilterBar>
-      <Board lead={counts} table={source.name}>
+      <Board lead={counts}>
         <Totals answer={totals} figures={figures} />
         {word === undefined ? (
           <Words counts={counts} table="_words" />

@@ -17,7 +17,7 @@ import { type Audience, narrowing } from './audience.ts';
 import { Board, TopLength, topLength } from './Board.tsx';
 import { FilterBar } from './FilterBar.tsx';
 import { ChannelFlow, HoursHeatMap, MinuteCurves, Ratings } from './TvAudience.tsx';
-import { rankingSettings, ratingSettings, TvSettings, viewingSettings } from './TvSettings.tsx';
+import { hasSettings, rankingSettings, ratingSettings, TvSettings, viewingSettings } from './TvSettings.tsx';
 
 const DAYS_AT_A_TIME = 8;
 
@@ -97,7 +97,7 @@ FROM viewing${where(conditions)}`;
 }
 
 export function TvDashboard({ source }: { source: TableInfo }) {
-  const [settingsOpen, setSettingsOpen] = useState(false);
+  const [settingsOpen, setSettingsOpen] = useState(hasSettings);
   const filters = filtersOn(['channel', 'programme', 'time']);
   const on = (name: string) => filters.find(({ column }) => column === name);
   const audience: Audience = {
@@ -140,7 +140,7 @@ export function TvDashboard({ source }: { source: TableInfo }) {
         </Button>
       </FilterBar>
       {settingsOpen && <TvSettings />}
-      <Board lead={top} table={source.name}>
+      <Board lead={top}>
         <Totals
           answer={totals}
           figures={[

@@ -9,6 +9,10 @@ export const viewingSettings = () => settings('overlaps', 'episodes', 'cap_minut
 export const ratingSettings = () => settings('universe', 'reach_seconds', 'day_starts');
 export const rankingSettings = () => settings('min_viewers');
 
+/** A link may bring settings, which then change the figures and have to be in sight. */
+export const hasSettings = () =>
+  Object.values({ ...viewingSettings(), ...ratingSettings(), ...rankingSettings() }).some(Boolean);
+
 export function TvSettings() {
   const bound = (name: string) => ({
     value: setting(name),

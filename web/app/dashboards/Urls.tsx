@@ -70,7 +70,7 @@ export function UrlsDashboard({ source }: { source: TableInfo }) {
           {t('Download for Hive')}
         </Button>
       </FilterBar>
-      <Board lead={lead} table={source.name}>
+      <Board lead={lead}>
         <Totals
           answer={totals}
           figures={[

@@ -6,6 +6,7 @@ import {
   type Completion,
   type CompletionSource,
   closeBrackets,
+  closeCompletion,
   ifNotIn,
 } from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
@@ -104,7 +105,8 @@ export function mountEditor(parent: HTMLElement, host: EditorHost) {
       keymap.of([
         {
           key: 'Mod-Enter',
-          run() {
+          run(view) {
+            closeCompletion(view);
             host.onRun();
             return true;
           },

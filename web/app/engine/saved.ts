@@ -7,6 +7,9 @@ import { savedTables } from './tables.ts';
 /** Why saved tables are unavailable, if they are. */
 export const storageFailure = signal<Error | undefined>(undefined);
 
+/** The name of the table that was saved a moment ago. */
+export const justSaved = signal<string | undefined>(undefined);
+
 /** Starts the engine, and makes every saved table one of its tables before any drop can take the name. */
 export function loadSavedTables() {
   return enqueue(async ({ saved }) => {
@@ -29,6 +32,9 @@ export function saveTable(name: string, query: Query, replace: boolean, controll
     );
     await analyzer.saved.load(table.name);
     await relist(analyzer);
+    justSaved.value = table.name;
+    // Unless asked, a browser that is short of space may clear the site's storage.
+    navigator.storage?.persist?.().catch(() => {});
   }, controller);
 }
 

@@ -1,5 +1,5 @@
 import type { Column } from 'dropreduce';
-import { named, Segments, Select, TextField } from '../controls/fields.tsx';
+import { InlineField, NameSelect, Segments, Select } from '../controls/fields.tsx';
 import { asText, holds, isBlank, quoteName, quoteText, quoteValue, where } from '../engine/quote.ts';
 import type { Table } from '../engine/tables.ts';
 import { type Phrase, t } from '../language/translate.ts';
@@ -43,11 +43,8 @@ export function FilterForm({ table }: { table: Table }) {
   );
   const joiner = choice('filter.match', ['AND', 'OR']);
   const conditions = items.flatMap(({ column, test = '', value = '' }) => {
-    const [known, { sql, bare } = { sql: undefined, bare: false }] = [
-      columnOf(table, column),
-      TESTS.get(test),
-    ];
-    return known && sql && (value || bare) ? [sql(known, value)] : [];
+    const [known, chosen] = [columnOf(table, column), TESTS.get(test)];
+    return known && chosen && (value || chosen.bare) ? [chosen.sql(known, value)] : [];
   });
   const kept = tickedColumns('filter.without', table);
   const columns = kept.length === table.columns.length ? '*' : kept.map(quoteName).join(', ');
@@ -57,7 +54,6 @@ export function FilterForm({ table }: { table: Table }) {
       title={t('Filter')}
       about={t('Keeps the rows and columns that you choose.')}
       name="filtered"
-      table={table.name}
       query={
         kept.length > 0
           ? { sql: `SELECT ${columns}\nFROM ${quoteName(table.name)}${where(conditions, joiner)}` }
@@ -69,11 +65,10 @@ export function FilterForm({ table }: { table: Table }) {
         <Items name="filter.rules" items={items} fresh={usual} addLabel={t('Add a condition')}>
           {({ column, test = '', value }, change) => (
             <>
-              <Select
-                bare
+              <NameSelect
                 label={t('Column')}
                 value={column}
-                options={named(table.columns)}
+                among={table.columns}
                 onChange={(column) => change({ column })}
               />
               <Select
@@ -84,13 +79,7 @@ export function FilterForm({ table }: { table: Table }) {
                 onChange={(test) => change({ test })}
               />
               {!TESTS.get(test)?.bare && (
-                <TextField
-                  bare
-                  label={t('Value')}
-                  placeholder={t('Value')}
-                  value={value}
-                  onChange={(value) => change({ value })}
-                />
+                <InlineField label={t('Value')} value={value} onChange={(value) => change({ value })} />
               )}
             </>
           )}

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { Button, IconButton } from '../controls/Button.tsx';
-import { Checkbox, named, Select } from '../controls/fields.tsx';
+import { Checkbox, NameSelect } from '../controls/fields.tsx';
 import type { Query } from '../engine/query.ts';
 import { pick, savedTables, sources, type Table, tables } from '../engine/tables.ts';
 import { t } from '../language/translate.ts';
@@ -22,11 +22,10 @@ export function TableField({ table }: { table: Table }) {
   if (candidates().length < 2) return null;
   return (
     <Line label={t('Table')}>
-      <Select
-        bare
+      <NameSelect
         label={t('Table')}
         value={table.name}
-        options={named(candidates())}
+        among={candidates()}
         onChange={(table) => adjust({ table })}
       />
     </Line>
@@ -102,15 +101,13 @@ interface FormProps {
   title: string;
   about: string;
   name: string;
-  /** The table whose unreadable records can be downloaded. Not for a recipe that reads it in its own way. */
-  table?: string;
   /** Or, as text, what the form still lacks. */
   query: Query | string;
   children: ComponentChildren;
 }
 
 /** Controls, and under them the result, which follows every change. */
-export function Form({ title, about, name, table, query, children }: FormProps) {
+export function Form({ title, about, name, query, children }: FormProps) {
   const answer = useRowsAnswer(typeof query === 'string' ? undefined : query);
   return (
     <>
@@ -125,7 +122,7 @@ export function Form({ title, about, name, table, query, children }: FormProps) 
         <>
           <Cautions answer={answer} />
           <RowsPanel title={t('Result')} name={name} answer={answer} labelled />
-          <Report answer={answer} table={table} />
+          <Report answer={answer} />
         </>
       )}
     </>

@@ -1,5 +1,5 @@
 import type { Column } from 'dropreduce';
-import { Checkbox, named, type Options, Select, TextField } from '../controls/fields.tsx';
+import { Checkbox, NameSelect, type Options, Select, TextField } from '../controls/fields.tsx';
 import { isNumeric, isTemporal, quoteName } from '../engine/quote.ts';
 import type { Table } from '../engine/tables.ts';
 import { type Phrase, t } from '../language/translate.ts';
@@ -102,7 +102,6 @@ export function GroupForm({ table }: { table: Table }) {
       title={t('Group and top-N')}
       about={t('Counts and totals for each group, or for the whole table.')}
       name="groups"
-      table={table.name}
       query={
         keyOutputs.length + measureOutputs.length > 0
           ? { sql: groupSql(table, keyOutputs, measureOutputs, arrangement) }
@@ -121,11 +120,10 @@ export function GroupForm({ table }: { table: Table }) {
         >
           {(key, change) => (
             <>
-              <Select
-                bare
+              <NameSelect
                 label={t('Column')}
                 value={key.column}
-                options={named(table.columns)}
+                among={table.columns}
                 onChange={(column) => change({ column })}
               />
               {isTemporal(columnOf(table, key.column)?.type ?? 'VOID') && (
@@ -158,11 +156,10 @@ export function GroupForm({ table }: { table: Table }) {
                 onChange={(measure) => change({ measure })}
               />
               {measure !== 'count' && (
-                <Select
-                  bare
+                <NameSelect
                   label={t('Column')}
                   value={column}
-                  options={named(measurable(table, measure))}
+                  among={measurable(table, measure)}
                   onChange={(column) => change({ column })}
                 />
               )}

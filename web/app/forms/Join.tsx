@@ -1,6 +1,6 @@
 import type { Column } from 'dropreduce';
 import { Button } from '../controls/Button.tsx';
-import { named, Select } from '../controls/fields.tsx';
+import { NameSelect, named, Select } from '../controls/fields.tsx';
 import { isNumeric, quoteName } from '../engine/quote.ts';
 import { pick, type Table, tables } from '../engine/tables.ts';
 import { choose } from '../intake/Choosers.tsx';
@@ -67,11 +67,10 @@ export function JoinForm({ table: left }: { table: Table }) {
       }
     >
       <Line label={t('First table')}>
-        <Select
-          bare
+        <NameSelect
           label={t('First table')}
           value={left.name}
-          options={named(tables.value)}
+          among={tables.value}
           onChange={(table) => adjust({ table })}
         />
         {t('with the key')}
@@ -80,11 +79,10 @@ export function JoinForm({ table: left }: { table: Table }) {
       <Line label={t('Second table')}>
         {right && (
           <>
-            <Select
-              bare
+            <NameSelect
               label={t('Second table')}
               value={right.name}
-              options={named(others)}
+              among={others}
               onChange={(table) => adjust({ 'join.table': table })}
             />
             {t('with the key')}

@@ -74,7 +74,6 @@ export function RecipesForm({ table }: { table: Table }) {
       title={t('Recipes')}
       about={t('The built-in jobs, with all their parameters.')}
       name={recipe.name}
-      table={/^(tv|access)-/.test(recipe.name) ? table.name : undefined}
       query={{ recipe: recipe.name, parameters: { ...values, table: table.name } }}
     >
       <TableField table={table} />

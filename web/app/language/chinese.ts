@@ -49,6 +49,7 @@ export const chinese = {
   Saved: '已保存',
   Close: '关闭',
   Cancel: '取消',
+  'Saved as {name}.': '已保存为 {name}。',
   'Cancelled.': '已取消。',
   'Run again': '重新运行',
   'Working…': '正在计算…',
@@ -84,6 +85,7 @@ export const chinese = {
   '{n} row|{n} rows': '{n} 行',
   'Rows of {name}': '{name}的数据行',
   'Rows {first} to {last}': '第 {first} 至 {last} 行',
+  Page: '页',
   Previous: '上一页',
   Next: '下一页',
   'Click a bar or a row to filter every panel': '点击条形或数据行，即可筛选所有面板',
@@ -216,6 +218,7 @@ export const chinese = {
   Min: '最小值',
   Max: '最大值',
   Mean: '平均值',
+  Histogram: '直方图',
   'Show more columns': '显示更多列',
   'Whole number': '整数',
   'Decimal number': '小数',
@@ -303,8 +306,6 @@ export const chinese = {
   'Drops incomplete and repeated rows. Stray commas stay in the last column.':
     '剔除不完整和重复的行。多余的逗号会保留在最后一列中。',
   'May not be blank': '不能为空的列',
-  'For the same rows, choose in Sources to keep surplus fields, and everything as text.':
-    '要得到相同的结果，请在“数据源”中选择保留多余的字段，并全部作为文本。',
   Repeats: '重复行',
   'Keep one of each identical row': '完全相同的行只保留一行',
   'The built-in jobs, with all their parameters.': '全部内置任务及其参数。',

@@ -76,7 +76,8 @@ export const SENTENCES: Record<string, string> = {
   'These are valid: …': '可选的有：$1',
   'log_format has no fields: …': '日志格式中没有字段：$1',
 
-  // Notes
+  // Notes, which follow their table's name if there are several
+  '…: …': '$1：%2',
   'Format: …': '格式：$1',
   'Encoding: …': '编码：$1',
   'Delimiter: …': '分隔符：$1',
@@ -86,6 +87,7 @@ export const SENTENCES: Record<string, string> = {
   'Row: …': '行元素：$1',
   'Log format: …': '日志格式：%1',
   'common or combined': 'common 或 combined',
+  'Second header row: …': '第二行表头：$1',
   'Title rows passed over: …': '已跳过的标题行：$1',
   'Repeated header rows passed over: …': '已跳过的重复表头：$1',
   'Blank rows passed over: …': '已跳过的空行：$1',
@@ -98,12 +100,13 @@ export const SENTENCES: Record<string, string> = {
   'a number such as 1,234 or 1.234 may have a decimal mark or a thousands mark, and no value shows which':
     '无法判断 1,234 或 1.234 中的符号是小数点还是千位分隔符',
   'Set the reading option decimal to point or comma': '请在“数据源”中选择数字写法',
-  '…: these sheets were not read: …': '$1：未读取这些工作表：$2',
+  'these sheets were not read: …': '未读取这些工作表：$1',
   'The reading option sheet chooses one': '可在“数据源”中选择工作表',
 
   // Rejects
   'It is not a TV record': '不是机顶盒日志记录',
   'It is cut short': '记录不完整',
+  'It is not well-formed XML: it goes wrong at …': 'XML 格式从 $1 起有误',
   'It is not well-formed XML: …': 'XML 格式有误：$1',
   'It is not well-formed XML, or is cut short': 'XML 格式有误，或记录不完整',
   'It has no stbNum': '缺少 stbNum',
@@ -134,6 +137,9 @@ export const SENTENCES: Record<string, string> = {
   'No record could be read': '没有一条记录能够读取',
   'The first is at …, line …: …': '第一条位于 $1 第 $2 行：%3',
   'it is …, and the table is …': '它是 $1 格式，而表是 $2 格式',
+  'The files that were sampled are …, but more of the bytes are …':
+    '抽样的文件是 $1 格式，但大部分内容是 $2 格式',
+  'Give each kind as a table of its own': '请把每种格式分别作为一张表添加',
   'it is not text': '它不是文本文件',
   'it is a PDF': '它是 PDF 文件',
   'it is a Parquet file': '它是 Parquet 文件',

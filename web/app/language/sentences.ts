@@ -22,6 +22,7 @@ function translateSentence(sentence: string): string {
     const text = texts[number] ?? '';
     return mark === '%' ? translateSentence(text) : text;
   });
+  if (!/\p{Script=Han}/u.test(translation)) return sentence;
   return bare === sentence ? translation : `${translation}。`;
 }
 

@@ -1,7 +1,7 @@
 import type { Column } from 'dropreduce';
 import type { Drawing } from '../charts/drawing.ts';
 import { Button, IconButton } from '../controls/Button.tsx';
-import { closeDialog, openDialog } from '../controls/Dialog.tsx';
+import { openDialog } from '../controls/Dialog.tsx';
 import { engine, whileBusy } from '../engine/jobs.ts';
 import { type Query, toSql } from '../engine/query.ts';
 import { t } from '../language/translate.ts';
@@ -11,12 +11,7 @@ import { DownloadDialog } from '../transfer/DownloadDialog.tsx';
 import { SaveDialog } from '../transfer/SaveDialog.tsx';
 
 async function showSql(query: Query) {
-  const rereads = 'recipe' in query && query.recipe === 'clean';
-  const advice = rereads
-    ? `-- ${t('For the same rows, choose in Sources to keep surplus fields, and everything as text.')}\n`
-    : '';
-  const sql = advice + (await whileBusy(engine().then((analyzer) => toSql(analyzer, query))));
-  closeDialog();
+  const sql = await whileBusy(engine().then((analyzer) => toSql(analyzer, query)));
   openView('sql', { sql });
   runQuery(sql);
 }

@@ -1,15 +1,13 @@
 import type { Column, Result, Row } from 'dropreduce';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { Button } from '../controls/Button.tsx';
 import { Failure } from '../controls/Notice.tsx';
 import { isNumeric } from '../engine/quote.ts';
 import { formatCell } from '../language/format.ts';
 import { t } from '../language/translate.ts';
 import { toggleFilter } from '../state/filters.ts';
+import { PAGE_ROWS, Pager } from './Pager.tsx';
 
 const ROW_HEIGHT = 32;
-/** Firefox cannot scroll past 17.9 million pixels. */
-const PAGE_ROWS = 500_000;
 export const BLOCK_ROWS = 200;
 /** Enough to fill the tallest grid, with some to spare on each side. */
 const DRAWN_ROWS = 40;
@@ -33,10 +31,10 @@ interface Props {
 }
 
 /** In characters, of which a Chinese one takes two. */
-function width({ name }: Column, rows: Row[]) {
+function wantedWidth({ name }: Column, rows: Row[]) {
   const measure = (text: string) => text.length + (text.match(/[\u2e80-\uffef]/g)?.length ?? 0);
   const widest = Math.max(...rows.slice(0, 50).map((row) => measure(formatCell(row[name]).slice(0, 60))));
-  return Math.min(56, Math.max(measure(name) + 1, widest * 1.1, 5)) + 3;
+  return Math.max(measure(name) + 1, widest * 1.1, 5) + 3;
 }
 
 /** The rows from `first` on. One block is fetched at a time, so a long scroll leaves no backlog. */
@@ -102,9 +100,12 @@ export function Grid({ label, result, head, order, onSort, filterable }: Props) 
   const end = Math.min(rowCount, start + PAGE_ROWS);
   const first = Math.max(start, Math.min(start + top - SPARE_ROWS, end - DRAWN_ROWS));
   const { rows, error } = useRows(result, head, first, Math.min(DRAWN_ROWS, end - first));
-  const widths = useMemo(() => columns.map((column) => width(column, head)), [result]);
+  const wanted = useMemo(() => columns.map((column) => wantedWidth(column, head)), [result]);
+  // On a phone, one column must not hide that there are others.
+  const widest = columns.length > 1 && innerWidth < 600 ? 26 : 59;
+  const widths = wanted.map((each) => Math.min(each, widest));
+  const isCut = wanted.some((each) => each > widest);
   const gutter = String(rowCount).length + 2;
-  const turn = (pages: number) => setPosition({ result, start: start + pages * PAGE_ROWS, top: 0 });
 
   return (
     <>
@@ -124,10 +125,11 @@ export function Grid({ label, result, head, order, onSort, filterable }: Props) 
         >
           <colgroup>
             <col style={{ width: `${gutter}ch` }} />
-            {widths.map((each, index) => (
-              <col key={index} style={{ width: `${each}ch` }} />
+            {/* Spare room goes to the columns that are cut short, or else to a filler. */}
+            {wanted.map((each, index) => (
+              <col key={index} style={each > widest ? undefined : { width: `${each}ch` }} />
             ))}
-            <col />
+            <col style={isCut ? { width: 0 } : undefined} />
           </colgroup>
           <thead>
             <tr>
@@ -179,17 +181,7 @@ export function Grid({ label, result, head, order, onSort, filterable }: Props) 
         </table>
       </section>
       {error && <Failure error={error} />}
-      {rowCount > PAGE_ROWS && (
-        <div class="pager">
-          {t('Rows {first} to {last}', { first: start + 1, last: end })}
-          <Button disabled={start === 0} onClick={() => turn(-1)}>
-            {t('Previous')}
-          </Button>
-          <Button disabled={end === rowCount} onClick={() => turn(1)}>
-            {t('Next')}
-          </Button>
-        </div>
-      )}
+      <Pager rowCount={rowCount} start={start} onTurn={(start) => setPosition({ result, start, top: 0 })} />
     </>
   );
 }

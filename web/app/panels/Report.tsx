@@ -1,61 +1,12 @@
-import type { Report as Reading } from 'dropreduce';
-import { Button } from '../controls/Button.tsx';
 import { Dialog, openDialog } from '../controls/Dialog.tsx';
-import { Failure, Notice } from '../controls/Notice.tsx';
-import { useTask } from '../controls/task.ts';
+import { Notice } from '../controls/Notice.tsx';
 import type { Answer } from '../engine/answer.ts';
-import { enqueue } from '../engine/jobs.ts';
 import { formatBytes } from '../language/format.ts';
 import { t, tEngine } from '../language/translate.ts';
-import { saveStream } from '../transfer/file.ts';
 import { Card } from './Panel.tsx';
+import { Rejects } from './Rejects.tsx';
 import { QueryRows } from './RowsPanel.tsx';
-import { Rules } from './Rules.tsx';
-
-export function Rejects({ report, table }: { report: Reading; table?: string }) {
-  const task = useTask();
-  if (report.rejected === 0) return null;
-  const download = (controller: AbortController) =>
-    enqueue((analyzer, options) => saveStream(analyzer.rejects(table, options), 'rejects'), controller);
-  return (
-    <>
-      <div class="subhead">
-        <h3>{t('{n} unreadable record|{n} unreadable records', { n: report.rejected })}</h3>
-        {table && (
-          <Button icon="download" disabled={task.running} onClick={() => task.start(download)}>
-            {t('Download them all')}
-          </Button>
-        )}
-      </div>
-      {task.error && <Failure error={task.error} />}
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
-      <section class="scroller" tabIndex={0} aria-label={t('Unreadable records')}>
-        <table class="plain rejects">
-          <thead>
-            <tr>
-              <th>{t('File')}</th>
-              <th class="number">{t('Line')}</th>
-              <th>{t('Reason')}</th>
-              <th>{t('Text')}</th>
-            </tr>
-          </thead>
-          <tbody>
-            {report.rejects.map(({ file, line, reason, text }, index) => (
-              <tr key={index}>
-                <td>{file}</td>
-                <td class="number">{line}</td>
-                <td>{tEngine(reason)}</td>
-                <td>
-                  <code>{text.slice(0, 400)}</code>
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </section>
-    </>
-  );
-}
+import { type Dropped, Rules } from './Rules.tsx';
 
 export function Warnings({ warnings }: { warnings: string[] }) {
   if (warnings.length === 0) return null;
@@ -91,8 +42,15 @@ export function Cautions({ answer }: { answer: Answer }) {
   );
 }
 
+const showDropped = (dropped: Dropped) =>
+  openDialog(
+    <Dialog wide title={t('Rows dropped')}>
+      <QueryRows {...dropped} withoutSql />
+    </Dialog>,
+  );
+
 /** What was read to give an answer, and what was left out. */
-export function Report({ answer: { result, query }, table }: { answer: Answer; table?: string }) {
+export function Report({ answer: { result, query } }: { answer: Answer }) {
   if (!result || (result.report.files === 0 && result.report.rules.length === 0)) return null;
   const { report } = result;
   const facts = [
@@ -107,19 +65,8 @@ export function Report({ answer: { result, query }, table }: { answer: Answer; t
   return (
     <Card title={t('Report')} note={facts.join(' · ')}>
       <div class="stack report">
-        <Rules
-          rules={report.rules}
-          query={query}
-          action={t('Show rows')}
-          onAct={(dropped) =>
-            openDialog(
-              <Dialog wide title={t('Rows dropped')}>
-                <QueryRows {...dropped} />
-              </Dialog>,
-            )
-          }
-        />
-        <Rejects report={report} table={table} />
+        <Rules rules={report.rules} query={query} action={t('Show rows')} onAct={showDropped} />
+        <Rejects report={report} query={query} />
         <ul class="notes">
           {report.rejected === 0 && <li>{t('Every record could be read.')}</li>}
           {report.notes.map((note) => (

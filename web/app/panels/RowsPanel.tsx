@@ -1,6 +1,6 @@
 import type { Column } from 'dropreduce';
 import { useId, useState } from 'preact/hooks';
-import { TextField } from '../controls/fields.tsx';
+import { InlineField } from '../controls/fields.tsx';
 import { type Answer, useAnswer } from '../engine/answer.ts';
 import type { Query } from '../engine/query.ts';
 import { holds, quoteName, where } from '../engine/quote.ts';
@@ -62,16 +62,7 @@ export function RowsPanel({ title, name, answer: base, width, filterable, ...but
       note={answer.result && t('{n} row|{n} rows', { n: answer.result.rowCount })}
       pending={!wanted.fresh}
       anchor={base.anchor}
-      controls={
-        <TextField
-          bare
-          type="search"
-          label={t('Search')}
-          placeholder={t('Search')}
-          value={search}
-          onChange={setSearch}
-        />
-      }
+      controls={<InlineField type="search" label={t('Search')} value={search} onChange={setSearch} />}
       actions={
         <Actions name={name} query={wanted.error ? undefined : wanted.query} columns={columns} {...buttons} />
       }

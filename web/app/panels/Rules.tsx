@@ -4,13 +4,20 @@ import type { Query } from '../engine/query.ts';
 import { formatDuration, formatNumber } from '../language/format.ts';
 import { t, tEngine } from '../language/translate.ts';
 
+/** The rows that a rule dropped, each with its file and line. */
+export interface Dropped {
+  name: string;
+  title: string;
+  query: Query;
+}
+
 interface Props {
   rules: RuleCount[];
   /** The recipe that has these rules. */
   query: Query | undefined;
   /** The label of each rule's button, which acts on the rows that the rule dropped. */
   action: string;
-  onAct: (dropped: { name: string; title: string; query: Query }) => void;
+  onAct: (dropped: Dropped) => void;
 }
 
 /** What each of a recipe's rules removed. */

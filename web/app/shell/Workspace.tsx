@@ -37,8 +37,13 @@ const FORMS = {
 };
 
 export function Navigation() {
+  const element = useRef<HTMLElement>(null);
+  // On a phone it is a strip that scrolls sideways.
+  useLayoutEffect(() => {
+    element.current?.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest', inline: 'center' });
+  }, [view.value]);
   return (
-    <nav aria-label={t('Navigation')}>
+    <nav ref={element} aria-label={t('Navigation')}>
       {(Object.keys(LABELS) as View[]).map((name) => (
         <button
           key={name}

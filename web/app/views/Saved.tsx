@@ -2,7 +2,7 @@ import type { SavedTable } from 'dropreduce';
 import { useState } from 'preact/hooks';
 import { Button, IconButton } from '../controls/Button.tsx';
 import { closeDialog, Dialog, openDialog } from '../controls/Dialog.tsx';
-import { named, Select, TextField } from '../controls/fields.tsx';
+import { InlineField, NameSelect } from '../controls/fields.tsx';
 import { Failure } from '../controls/Notice.tsx';
 import { useTask } from '../controls/task.ts';
 import { asText, isNumeric, quoteName, quoteText, where } from '../engine/quote.ts';
@@ -45,21 +45,8 @@ function Browser({ table }: { table: SavedTable }) {
     <>
       <div class="tools">
         {t('Look up by')}
-        <Select
-          bare
-          label={t('Key column')}
-          value={key?.name}
-          options={named(table.columns)}
-          onChange={setColumn}
-        />
-        <TextField
-          bare
-          type="search"
-          label={t('Key')}
-          placeholder={t('Key')}
-          value={value}
-          onChange={setValue}
-        />
+        <NameSelect label={t('Key column')} value={key?.name} among={table.columns} onChange={setColumn} />
+        <InlineField type="search" label={t('Key')} value={value} onChange={setValue} />
       </div>
       <QueryRows
         title={table.name}

@@ -14,7 +14,8 @@ import { formatBytes } from '../language/format.ts';
 import { t, tEngine, typeName } from '../language/translate.ts';
 import { BLOCK_ROWS, Grid } from '../panels/Grid.tsx';
 import { Card } from '../panels/Panel.tsx';
-import { Rejects, Warnings } from '../panels/Report.tsx';
+import { Rejects } from '../panels/Rejects.tsx';
+import { Warnings } from '../panels/Report.tsx';
 import { adjust } from '../state/link.ts';
 import { ReadingForm } from './ReadingForm.tsx';
 
@@ -41,7 +42,7 @@ function Preview({ inspection: { columns, rows } }: { inspection: Inspection }) 
 
 /** Reads the whole table, to find every record that cannot be read. */
 function Soundness({ source }: { source: TableInfo }) {
-  const { result, error, fresh } = useAnswer(
+  const { query, result, error, fresh } = useAnswer(
     { sql: `SELECT count(*) FROM ${quoteName(source.name)}` },
     { priority: -1 },
   );
@@ -57,7 +58,7 @@ function Soundness({ source }: { source: TableInfo }) {
         <div class="stack">
           <Warnings warnings={report.warnings} />
           {report.rejected === 0 && <p>{t('Every record could be read.')}</p>}
-          <Rejects report={report} table={source.name} />
+          <Rejects report={report} query={query} />
         </div>
       )}
     </Card>
