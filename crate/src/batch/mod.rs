@@ -1,5 +1,6 @@
 //! Rows in memory: Arrow arrays of seven types, and quick ways to read, build and intern text.
 
+mod cell;
 pub mod hash;
 mod interner;
 pub mod slots;
@@ -13,6 +14,7 @@ use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, BooleanArray, ListArray, UInt32Array, new_empty_array};
 use arrow_select::filter::FilterBuilder;
 
+pub use cell::{Cell, Cells};
 pub use interner::Interner;
 pub use text::{Coded, Text, TextBuilder, coded, same_bytes, view};
 pub use types::{Field, MICROS_PER_DAY, MICROS_PER_SECOND, Type};

@@ -1,15 +1,13 @@
 use std::sync::Arc;
 
-use arrow_array::cast::AsArray;
-use arrow_array::types::{Date32Type, Float64Type, Int64Type, TimestampMicrosecondType};
 use arrow_array::{
-    Array, ArrayRef, BooleanArray, Date32Array, Float64Array, Int64Array, ListArray, NullArray,
-    StringViewArray, TimestampMicrosecondArray,
+    ArrayRef, BooleanArray, Date32Array, Float64Array, Int64Array, ListArray, NullArray, StringViewArray,
+    TimestampMicrosecondArray,
 };
 use arrow_buffer::OffsetBuffer;
-use arrow_schema::{DataType, Field};
+use arrow_schema::Field;
 
-use super::{Text, Type};
+use super::{Cell, Cells, Type};
 
 /// One cell, for constants and other places where speed does not matter.
 #[derive(Debug, Clone, PartialEq)]
@@ -26,21 +24,19 @@ pub enum Value {
 
 impl Value {
     pub fn at(column: &ArrayRef, row: usize) -> Self {
-        match column.data_type() {
-            DataType::Null => Self::Null,
-            _ if column.is_null(row) => Self::Null,
-            DataType::Boolean => Self::Boolean(column.as_boolean().value(row)),
-            DataType::Int64 => Self::Bigint(column.as_primitive::<Int64Type>().value(row)),
-            DataType::Float64 => Self::Double(column.as_primitive::<Float64Type>().value(row)),
-            DataType::Date32 => Self::Date(column.as_primitive::<Date32Type>().value(row)),
-            DataType::Timestamp(..) => {
-                Self::Timestamp(column.as_primitive::<TimestampMicrosecondType>().value(row))
-            }
-            DataType::List(_) => {
-                let elements = column.as_list::<i32>().value(row);
-                Self::Array((0..elements.len()).map(|index| Self::at(&elements, index)).collect())
-            }
-            _ => Text::of(column).get(row).map_or(Self::Null, |text| Self::String(text.into())),
+        Self::of(Cells::of(column).get(row))
+    }
+
+    fn of(cell: Cell) -> Self {
+        match cell {
+            Cell::Null => Self::Null,
+            Cell::Boolean(value) => Self::Boolean(value),
+            Cell::Bigint(value) => Self::Bigint(value),
+            Cell::Double(value) => Self::Double(value),
+            Cell::Date(days) => Self::Date(days),
+            Cell::Timestamp(micros) => Self::Timestamp(micros),
+            Cell::Text(text) => Self::String(text.into()),
+            Cell::Array(elements, rows) => Self::Array(rows.map(|row| Self::of(elements.get(row))).collect()),
         }
     }
 

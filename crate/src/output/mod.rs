@@ -1,12 +1,12 @@
 //! Batches become files. Threads split, encode and compress them; only the writing happens in turn.
 
-mod cell;
 mod document;
 mod encoding;
 mod lines;
 mod options;
 mod part;
 mod partition;
+mod spelling;
 mod tree;
 
 use std::collections::BTreeMap;
@@ -16,7 +16,6 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub use cell::{Cell, Cells};
 #[cfg(not(target_arch = "wasm32"))]
 pub use document::table::printable;
 pub use encoding::rename;

@@ -5,8 +5,7 @@ use std::fmt::Write;
 use arrow_array::UInt32Array;
 use hashbrown::HashMap;
 
-use super::cell::{Cell, Cells};
-use crate::batch::{Batch, Field, Type};
+use crate::batch::{Batch, Cell, Cells, Field, Type};
 use crate::error::{Error, Result, suggestion};
 
 /// Hive's folder for NULL and for empty text.
@@ -86,25 +85,7 @@ impl Partitioning {
 /// Escapes as Hive does, and also what it escapes only on Windows: a zip may be opened anywhere.
 pub fn escape(text: &str, out: &mut String) {
     for (at, letter) in text.char_indices() {
-        let special = matches!(
-            letter,
-            '\0'..='\x1f'
-                | '\x7f'
-                | '"'
-                | '#'
-                | '%'
-                | '\''
-                | '*'
-                | '/'
-                | ':'
-                | '='
-                | '?'
-                | '\\'
-                | '{'
-                | '['
-                | ']'
-                | '^'
-        );
+        let special = letter.is_ascii_control() || r##""#%'*/:=?\{[]^"##.contains(letter);
         // Windows drops a name's last dots and spaces.
         let on_windows =
             matches!(letter, '<' | '>' | '|') || matches!(letter, '.' | ' ') && at + 1 == text.len();

@@ -2,8 +2,7 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::batch::Batch;
-use crate::output::{Cell, Cells};
+use crate::batch::{Batch, Cell, Cells};
 
 const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
 

@@ -6,9 +6,8 @@ use comfy_table::presets::UTF8_FULL_CONDENSED;
 use comfy_table::{CellAlignment, Table};
 
 use super::{Document, Pipe};
-use crate::batch::{Batch, Field, Type};
+use crate::batch::{Batch, Cell, Cells, Field, Type};
 use crate::error::Result;
-use crate::output::cell::{Cell, Cells};
 use crate::output::tree::failed;
 
 /// Columns are as wide as their widest cell, so a long result is laid out a page at a time.

@@ -3,9 +3,8 @@
 use rust_xlsxwriter::{Format, Workbook, Worksheet, XlsxError};
 
 use super::{Document, Pipe};
-use crate::batch::{Batch, Field, MICROS_PER_DAY, Type};
+use crate::batch::{Batch, Cell, Cells, Field, MICROS_PER_DAY, Type};
 use crate::error::{Error, Result};
-use crate::output::cell::{Cell, Cells};
 
 const SHEET_ROWS: u32 = 1 << 20;
 const SHEET_COLUMNS: usize = 1 << 14;

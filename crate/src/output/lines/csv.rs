@@ -3,9 +3,8 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::{Lines, holds, write_rows};
-use crate::batch::{Batch, Field};
+use crate::batch::{Batch, Cell, Field};
 use crate::error::Result;
-use crate::output::cell::Cell;
 
 pub struct Csv {
     header: Vec<u8>,

@@ -1,9 +1,8 @@
 //! Text as Hive's `LazySimpleSerDe` reads it, and the DDL that tells it how.
 
 use super::{Lines, write_escaped, write_rows};
-use crate::batch::{Batch, Field, Type};
+use crate::batch::{Batch, Cell, Field, Type};
 use crate::error::{Error, Result};
-use crate::output::cell::Cell;
 
 /// Hive parts an array's elements with byte 2, those of an array within it with byte 3, and so on to 8.
 const ARRAY_DELIMITERS: std::ops::RangeInclusive<u8> = 2..=8;

@@ -1,9 +1,8 @@
 use std::ops::Range;
 
 use super::{Lines, holds, write_rows};
-use crate::batch::{Batch, Field};
+use crate::batch::{Batch, Cell, Cells, Field};
 use crate::error::Result;
-use crate::output::cell::{Cell, Cells};
 
 pub struct Jsonl {
     /// What comes before each column's value.

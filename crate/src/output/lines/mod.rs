@@ -5,8 +5,7 @@ pub mod hive;
 pub mod jsonl;
 pub mod tsv;
 
-use super::cell::{Cell, Cells};
-use crate::batch::Batch;
+use crate::batch::{Batch, Cell, Cells};
 use crate::error::Result;
 
 pub trait Lines: Send + Sync {

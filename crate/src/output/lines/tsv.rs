@@ -1,7 +1,6 @@
 use super::{Lines, write_escaped, write_rows};
-use crate::batch::{Batch, Field};
+use crate::batch::{Batch, Cell, Field};
 use crate::error::Result;
-use crate::output::cell::Cell;
 
 pub struct Tsv {
     header: Vec<u8>,
