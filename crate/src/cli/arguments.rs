@@ -8,6 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueHint};
 use jiff::fmt::temporal::DateTimeParser;
 use jiff::tz::TimeZone;
 
+use crate::analyzer::Request;
 use crate::output::{Compression, Format};
 
 const EXAMPLES: &str = "\
@@ -43,11 +44,8 @@ pub enum Command {
     /// Run a built-in job
     #[command(after_help = RUN_EXAMPLES, mut_arg("inputs", |inputs| inputs.required(true)))]
     Run {
-        /// One of the names that `dropreduce recipes` lists
-        recipe: String,
-        /// A parameter of the recipe
-        #[arg(short, long = "param", value_name = "KEY=VALUE", value_parser = pair)]
-        parameters: Vec<(String, String)>,
+        #[command(flatten)]
+        recipe: Recipe,
         #[command(flatten)]
         reading: Reading,
         #[command(flatten)]
@@ -76,6 +74,23 @@ pub enum Command {
     Spark(super::spark::Command),
     /// Print a script that completes commands and options in a shell
     Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Recipe {
+    /// One of the names that `dropreduce recipes` lists
+    recipe: String,
+    /// A parameter of the recipe
+    #[arg(short, long = "param", value_name = "KEY=VALUE", value_parser = pair)]
+    parameters: Vec<(String, String)>,
+}
+
+impl Recipe {
+    /// A wrong name fails before any file is read.
+    pub fn request(self) -> crate::error::Result<Request> {
+        crate::recipe::find(&self.recipe)?;
+        Ok(Request::Recipe { name: self.recipe, parameters: self.parameters })
+    }
 }
 
 #[derive(Args)]
@@ -137,7 +152,7 @@ fn format() -> impl TypedValueParser<Value = Format> {
     PossibleValuesParser::new(Format::ALL.map(Format::name)).try_map(|name| name.parse::<Format>())
 }
 
-pub fn pair(text: &str) -> Result<(String, String), &'static str> {
+fn pair(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(key, value)| (key.trim().into(), value.into())).ok_or("write KEY=VALUE")
 }
 

@@ -38,10 +38,7 @@ pub fn main() -> ExitCode {
 
 fn dispatch(command: Command) -> Result<()> {
     match command {
-        Command::Run { recipe, parameters, reading, writing } => {
-            crate::recipe::find(&recipe)?;
-            query::run(&Request::Recipe { name: recipe, parameters }, &reading, &writing)
-        }
+        Command::Run { recipe, reading, writing } => query::run(&recipe.request()?, &reading, &writing),
         Command::Sql { query, reading, writing } => query::run(&Request::Sql(query), &reading, &writing),
         Command::Inspect { reading } => inspect::run(&reading),
         Command::Recipes { recipe: None } => recipes::list(),

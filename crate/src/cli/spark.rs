@@ -4,7 +4,7 @@ use std::io::{Write, stdin};
 
 use clap::Subcommand;
 
-use super::arguments::{Reading, pair};
+use super::arguments::{Reading, Recipe};
 use super::session::Session;
 use super::terminal::Stdout;
 use crate::analyzer::Request;
@@ -23,11 +23,8 @@ pub enum Command {
     /// Print a PySpark job that runs a built-in job
     #[command(after_help = EXAMPLES, mut_arg("inputs", |inputs| inputs.required(true)))]
     Run {
-        /// One of the names that `dropreduce recipes` lists
-        recipe: String,
-        /// A parameter of the recipe
-        #[arg(short, long = "param", value_name = "KEY=VALUE", value_parser = pair)]
-        parameters: Vec<(String, String)>,
+        #[command(flatten)]
+        recipe: Recipe,
         #[command(flatten)]
         reading: Reading,
     },
@@ -50,9 +47,7 @@ pub enum Command {
 
 pub fn run(command: Command) -> Result<()> {
     let (request, reading) = match command {
-        Command::Run { recipe, parameters, reading } => {
-            (Request::Recipe { name: recipe, parameters }, reading)
-        }
+        Command::Run { recipe, reading } => (recipe.request()?, reading),
         Command::Sql { query, reading } => (Request::Sql(query), reading),
         Command::Read { shape, rejects } => return spark::read(&shape, rejects, &mut stdin().lock(), Stdout),
     };
