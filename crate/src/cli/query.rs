@@ -1,6 +1,7 @@
 //! The commands `run` and `sql`.
 
 use std::io::{self, BufWriter, IsTerminal, Write, stdout};
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::arguments::{Reading, Writing};
@@ -11,7 +12,9 @@ use super::session::Session;
 use super::terminal::tell;
 use crate::analyzer::{Analyzer, Report, Request};
 use crate::error::{Error, Result};
+use crate::format::Room;
 use crate::job::Job;
+use crate::output::Format;
 use crate::table::Reject;
 
 pub fn run(request: &Request, reading: &Reading, writing: &Writing) -> Result<()> {
@@ -24,10 +27,7 @@ pub fn run(request: &Request, reading: &Reading, writing: &Writing) -> Result<()
 
     // Rows that are streamed to the terminal would tear the bar, but a table comes at the end.
     let shares_terminal = destination::output_path(writing).is_none() && stdout().is_terminal();
-    let bar = Bar::start(
-        &job,
-        !writing.quiet && (!shares_terminal || options.format == crate::output::Format::Table),
-    );
+    let bar = Bar::start(&job, !writing.quiet && (!shares_terminal || options.format == Format::Table));
     let report = rayon::scope(|_| analyzer.stream(request, &job, &mut output))?;
     if let Some(file) = rejects {
         write_rejects(file, &report, &analyzer, &job)?;
@@ -45,12 +45,7 @@ pub fn run(request: &Request, reading: &Reading, writing: &Writing) -> Result<()
     Ok(())
 }
 
-fn write_rejects(
-    file: impl Write,
-    report: &Report,
-    analyzer: &Analyzer,
-    job: &std::sync::Arc<Job>,
-) -> Result<()> {
+fn write_rejects(file: impl Write, report: &Report, analyzer: &Analyzer, job: &Arc<Job>) -> Result<()> {
     let mut file = BufWriter::new(file);
     let mut write = |reject: Reject| {
         serde_json::to_writer(&mut file, &reject)
@@ -58,9 +53,13 @@ fn write_rejects(
             .and_then(|()| writeln!(file))
             .map_err(failed("The rejects"))
     };
-    if report.reading.rejects.len() as u64 == report.reading.rejected {
-        report.reading.rejects.iter().cloned().try_for_each(write)?;
+    let kept = &report.reading.rejects;
+    if kept.len() as u64 == report.reading.rejected
+        && kept.iter().all(|reject| reject.text.len() < Room::REPORT.text / 2)
+    {
+        kept.iter().cloned().try_for_each(write)?;
     } else {
+        // The report holds only the first rejects, and only the start of a long one.
         analyzer.rejects(job, &mut write)?;
     }
     file.flush().map_err(failed("The rejects"))

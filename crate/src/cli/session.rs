@@ -64,7 +64,7 @@ impl Session {
 fn settings(reading: &Reading) -> Settings {
     Settings {
         chunk_size: reading.chunk_size.unwrap_or(Settings::default().chunk_size),
-        memory_limit: reading.memory_limit.unwrap_or_else(most_of_memory),
+        memory_limit: reading.memory_limit.unwrap_or_else(|| most_of_memory().min(part_of_address_space())),
         strict: reading.strict,
         timezone: reading.timezone.clone().unwrap_or_else(TimeZone::system),
     }
@@ -76,6 +76,19 @@ fn most_of_memory() -> usize {
     system.refresh_memory();
     let total = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
     usize::try_from(total / 5 * 4).ok().filter(|bytes| *bytes > 0).unwrap_or(usize::MAX)
+}
+
+/// A third of what `ulimit -v` allows: the allocator and the threads reserve far more than they use.
+fn part_of_address_space() -> usize {
+    #[cfg(unix)]
+    {
+        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+        // SAFETY: the call only writes to `limit`.
+        if unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) } == 0 {
+            return usize::try_from(limit.rlim_cur / 3).unwrap_or(usize::MAX);
+        }
+    }
+    usize::MAX
 }
 
 fn is_stdin(path: &Path) -> bool {

@@ -26,7 +26,7 @@ use std::sync::Arc;
 pub use cells::{Cells, Guess};
 pub use options::{Delimiter, Options};
 pub use recogniser::{Recogniser, Verdict};
-pub use rows::{Parsed, Rejected, Rows, Slot};
+pub use rows::{Parsed, Rejected, Room, Rows, Slot};
 pub use schema::{FILE, Known, LINE, Schema, Selection};
 
 use crate::error::Result;

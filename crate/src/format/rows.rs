@@ -34,8 +34,7 @@ pub struct Rows<'a> {
     contents: Vec<Content<'a>>,
     found: Schema,
     failure: Option<Error>,
-    /// The most rejects to keep.
-    room: usize,
+    room: Room,
     /// An offset in the chunk, and its line.
     counted: (usize, u64),
     /// Each row's line, if they are wanted.
@@ -56,6 +55,19 @@ pub struct Parsed {
     pub counts: Vec<(&'static str, u64)>,
 }
 
+/// The most rejects to keep, and the most bytes of each one's text.
+#[derive(Clone, Copy)]
+pub struct Room {
+    pub rejects: usize,
+    pub text: usize,
+}
+
+impl Room {
+    pub const NONE: Self = Self { rejects: 0, text: 0 };
+    pub const REPORT: Self = Self { rejects: 100, text: 2_000 };
+    pub const ALL: Self = Self { rejects: usize::MAX, text: usize::MAX };
+}
+
 pub struct Rejected {
     pub line: u64,
     pub reason: String,
@@ -68,7 +80,7 @@ impl<'a> Rows<'a> {
         selection: &'a Selection,
         options: &'a Options,
         zone: &'a TimeZone,
-        room: usize,
+        room: Room,
     ) -> Self {
         Self {
             chunk,
@@ -210,9 +222,10 @@ impl<'a> Rows<'a> {
     #[cold]
     pub fn reject(&mut self, record: Range<usize>, reason: &str) {
         self.parsed.rejected += 1;
-        if self.parsed.rejects.len() < self.room {
+        if self.parsed.rejects.len() < self.room.rejects {
             let line = self.line_at(record.start);
-            let text = self.chunk.show(record).trim_end_matches(['\r', '\n']).into();
+            let kept = self.chunk.text().floor_char_boundary(record.start + record.len().min(self.room.text));
+            let text = self.chunk.show(record.start..kept).trim_end_matches(['\r', '\n']).into();
             self.parsed.rejects.push(Rejected { line, reason: reason.into(), text });
         }
     }

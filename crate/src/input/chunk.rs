@@ -111,7 +111,6 @@ pub struct Unchecked {
 pub struct Place {
     /// The number of its first line.
     pub line: u64,
-    pub is_first: bool,
     pub is_last: bool,
     /// See [`Cutter::context`].
     pub context: Vec<u8>,
@@ -129,8 +128,11 @@ impl Unchecked {
             && let Err(error) = simdutf8::compat::from_utf8(&bytes[at..])
         {
             at += error.valid_up_to();
+            if damage.is_empty() || error.valid_up_to() > 0 {
+                damage.push(at as u32);
+            }
             bytes[at] = STAND_IN as u8;
-            damage.push(at as u32);
+            at += 1;
         }
         Chunk {
             buffer: Bytes::from_owner(self.block).slice(self.start..).into(),
@@ -146,7 +148,7 @@ impl Unchecked {
 pub struct Chunk {
     buffer: Buffer,
     is_text: bool,
-    /// Where bytes did not decode.
+    /// Where each run of bytes that did not decode starts.
     damage: Vec<u32>,
     pub place: Place,
 }

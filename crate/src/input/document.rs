@@ -11,6 +11,7 @@ use super::chunk::{Block, Cutter, Place, Unchecked, count_lines, is_ascii};
 use super::pass::{failure, read_whole, refusal};
 use super::{Entry, Pass, Stream, encoding, limits, signature};
 use crate::error::Result;
+use crate::job::Job;
 
 /// The bytes that formats decide on. It is fixed, so that no decision depends on the chunk size.
 const HEAD: usize = 64 << 10;
@@ -76,6 +77,10 @@ impl Document {
         Ok(document)
     }
 
+    pub fn job(&self) -> Arc<Job> {
+        self.pass.job.clone()
+    }
+
     /// Meaningful until the first chunk is taken.
     pub fn head(&self) -> Head<'_> {
         let bytes = &self.block.bytes[..self.block.filled.min(self.head_length)];
@@ -120,7 +125,8 @@ impl Document {
         let (block, start) = cut.map_err(|error| failure(&self.entry.name, error))?;
         self.position += (block.filled - start) as u64;
         let is_last = self.has_ended && self.block.filled == 0;
-        let place = Place { line, is_first: !mem::replace(&mut self.has_begun, true), is_last, context };
+        self.has_begun = true;
+        let place = Place { line, is_last, context };
         Ok(Some(Unchecked { block, start, is_text: self.binary.is_none(), place }))
     }
 
@@ -212,15 +218,19 @@ impl Document {
             None => self.watch_encoding(0)?,
         }
         self.fill(HEAD)?;
-        self.has_old_mac_lines = has_old_mac_lines(self.head().bytes);
-        self.mend_line_ends(0);
-        while self.head_length < LONG_HEAD
-            && memchr::memchr_iter(b'\n', self.head().bytes).nth(HEAD_LINES).is_none()
-        {
+        loop {
+            if !self.has_old_mac_lines {
+                self.has_old_mac_lines = has_old_mac_lines(self.head().bytes);
+                self.mend_line_ends(0);
+            }
+            if self.head_length >= LONG_HEAD
+                || memchr::memchr_iter(b'\n', self.head().bytes).nth(HEAD_LINES).is_some()
+            {
+                return Ok(());
+            }
             self.head_length *= 2;
             self.fill(self.head_length)?;
         }
-        Ok(())
     }
 
     /// Makes the block hold `length` bytes of text, or all that are left.

@@ -24,9 +24,16 @@ pub fn expansion(stored: u64) -> u64 {
     stored.saturating_mul(2_000).saturating_add(1 << 30)
 }
 
+/// What a file within an archive counts for besides its bytes, since opening it takes time.
+pub const MEMBER: usize = 8 << 10;
+
 /// Why a record is rejected that could not fit any table.
 pub fn too_many_fields() -> String {
     format!("It has more fields than the limit of {COLUMNS} columns.")
+}
+
+pub fn too_deep() -> String {
+    format!("It is nested past the limit of {NESTING} levels.")
 }
 
 pub fn check_columns(count: usize) -> Result<()> {

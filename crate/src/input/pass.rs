@@ -68,17 +68,20 @@ impl Pass {
         let pass = self.clone();
         Box::new(ReadWith(move |buffer: &mut [u8]| {
             let count = decoder.read(buffer).map_err(damaged)?;
-            // The limit follows what has been read, so a large bomb is refused as soon as a small one.
-            let limit = limits::expansion(pass.bytes());
-            if pass.unpacked.fetch_add(count as u64, Relaxed) > limit {
-                let limit = limit >> 20;
-                return Err(refusal(format!(
-                    "it unpacks to more than the limit of {limit} MB. Unpack it first."
-                )));
-            }
-            pass.job.check().map_err(io::Error::other)?;
-            Ok(count)
+            pass.count_unpacked(count).map(|()| count)
         }))
+    }
+
+    /// The limit follows what has been read, so a large bomb is refused as soon as a small one.
+    pub(super) fn count_unpacked(&self, bytes: usize) -> io::Result<()> {
+        let limit = limits::expansion(self.bytes());
+        if self.unpacked.fetch_add(bytes as u64, Relaxed) > limit {
+            let limit = limit >> 20;
+            return Err(refusal(format!(
+                "it unpacks to more than the limit of {limit} MB. Unpack it first."
+            )));
+        }
+        self.job.check().map_err(io::Error::other)
     }
 }
 

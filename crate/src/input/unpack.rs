@@ -49,6 +49,9 @@ impl Documents {
                 self.archives.pop();
                 continue;
             };
+            if depth > 0 {
+                self.pass.count_unpacked(limits::MEMBER).map_err(|error| failure(&entry.name, error))?;
+            }
             if is_litter(&entry.name) {
                 continue;
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::hive;
 use crate::error::Result;
-use crate::format::{Columns, Format, Known, Options, Recogniser, Rows, Schema, Selection, Verdict};
+use crate::format::{Columns, Format, Known, Options, Recogniser, Room, Rows, Schema, Selection, Verdict};
 use crate::input::{Chunk, Document, Documents, Item, Pass, Source, in_file};
 use crate::job::Job;
 
@@ -191,8 +191,13 @@ impl<'a> Sampler<'a> {
             let mut parser = layout.parser();
             while let Some(chunk) = document.next_chunk(&mut *cutter, BYTES)? {
                 let chunk = chunk.check();
-                let mut rows =
-                    Rows::new(&chunk, &selection, &self.recogniser.options, &self.job.settings.timezone, 0);
+                let mut rows = Rows::new(
+                    &chunk,
+                    &selection,
+                    &self.recogniser.options,
+                    &self.job.settings.timezone,
+                    Room::NONE,
+                );
                 let parsed = parser.parse(&mut rows).and_then(|()| rows.finish());
                 let parsed = parsed.map_err(|error| in_file(&document.entry.name, error))?;
                 selection = everything(selection.schema, &parsed.lessons);
@@ -219,7 +224,8 @@ impl<'a> Sampler<'a> {
         for item in items {
             let folder = item.name.rsplit_once('/').map_or("", |(folder, _)| folder);
             if std::mem::replace(&mut last_folder, folder) != folder && folder.contains('=') {
-                let mut rows = Rows::new(&nothing, &selection, options, &self.job.settings.timezone, 0);
+                let mut rows =
+                    Rows::new(&nothing, &selection, options, &self.job.settings.timezone, Room::NONE);
                 hive::fill_partitions(&item.name, &mut rows);
                 let lessons = rows.finish()?.lessons;
                 selection = everything(selection.schema, &lessons);

@@ -10,9 +10,9 @@ use hashbrown::HashMap;
 
 use super::feed::{Feed, Piece, Place};
 use super::files::Files;
-use super::{Morsel, Reader, Reading, Reject, Scan, Table, hive, sample, tally};
+use super::{Morsel, Reader, Reading, Reject, Scan, Table, hive, sample};
 use crate::error::{Code, Error, Result};
-use crate::format::{FILE, Known, LINE, Layout, Parser, Rejected, Rows, Selection};
+use crate::format::{FILE, Known, LINE, Layout, Parser, Rejected, Room, Rows, Selection};
 use crate::input::{Item, Pass, in_file, limits};
 use crate::job::Job;
 use crate::lock::lock;
@@ -194,7 +194,7 @@ impl FileReader<'_> {
         let (_, parser) =
             self.parser.get_or_insert_with(|| (file.layout.clone(), file.layout.clone().parser()));
 
-        let room = if *purpose == Purpose::Rejects { usize::MAX } else { tally::REJECTS };
+        let room = if *purpose == Purpose::Rejects { Room::ALL } else { Room::REPORT };
         let mut rows = Rows::new(&chunk, selection, &files.recogniser.options, &job.settings.timezone, room);
         let failed = |error| in_file(&file.name, error);
         parser.parse(&mut rows).map_err(failed)?;

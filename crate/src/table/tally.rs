@@ -3,11 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Reading, Reject};
-use crate::format::{Layout, Parsed};
-
-/// The rejects that a report holds, and the bytes of each one's text.
-pub const REJECTS: usize = 100;
-const REJECT_TEXT: usize = 2_000;
+use crate::format::{Layout, Parsed, Room};
 
 /// The files that one message names.
 const NAMES: usize = 10;
@@ -94,15 +90,9 @@ impl Tally {
             *self.counts.entry(what).or_default() += count;
         }
         let index = self.rejects.partition_point(|(earlier, _)| *earlier < position);
-        let shorten = |reject: &Reject| {
-            let text = reject.text[..reject.text.floor_char_boundary(REJECT_TEXT)].into();
-            (
-                position,
-                Reject { file: reject.file.clone(), line: reject.line, reason: reject.reason.clone(), text },
-            )
-        };
-        self.rejects.splice(index..index, rejects.iter().take(REJECTS - index).map(shorten));
-        self.rejects.truncate(REJECTS);
+        let kept = rejects.iter().take(Room::REPORT.rejects - index);
+        self.rejects.splice(index..index, kept.map(|reject| (position, reject.clone())));
+        self.rejects.truncate(Room::REPORT.rejects);
     }
 
     /// What was decided under this key for the earliest file.

@@ -115,3 +115,11 @@ fn a_file_cannot_send_commands_to_the_terminal() {
     let ran = sandbox.run(&["sql", "select * from input", "t.csv", "--to", "table"]).says("\\u{1b}[2J");
     assert!(!ran.stderr.contains('\x1b') && !ran.text().contains('\x1b'));
 }
+
+#[test]
+fn a_long_reject_is_written_whole() {
+    let long = format!("1,2,{}", "x".repeat(5000));
+    let sandbox = Sandbox::with(&[("t", &format!("a,b\n1,2\n3,4\n{long}\n5,6\n"))]);
+    sandbox.run(&["sql", "select count(*) from input", "t", "--rejects", "bad"]).succeeds();
+    assert!(sandbox.read("bad").contains(&long));
+}

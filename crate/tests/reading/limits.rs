@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use dropreduce::error::Code;
 use dropreduce::input::{Disk, Entry, Source};
+use dropreduce::job::{Job, Settings};
 use dropreduce::table::Files;
 
 use crate::containers::gzip;
@@ -16,9 +17,22 @@ fn depth_and_width() {
     assert!(failure(packed(9), "").contains("8 layers"));
     assert!(failure("<a>".repeat(70) + "<r/>", "row=r").contains("64 levels"));
     assert!(failure(format!("{}1{}", "{\"a\":".repeat(70), "}".repeat(70)), "").contains("64 levels"));
+    assert!(failure(format!("<GHApp>{}</GHApp>", "<a>".repeat(70)), "").contains("64 levels"));
     assert!(failure("1,".repeat(17_000), "format=csv").contains("16384 columns"));
     let keys: String = (0..17_000).map(|key| format!("\"k{key}\":1,")).collect();
     assert!(failure(format!("{{{keys}\"z\":1}}"), "").contains("16384 columns"));
+}
+
+#[test]
+fn a_workbook_is_held_within_the_memory_budget() {
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    let sheet = workbook.add_worksheet();
+    for row in 0..500 {
+        sheet.write(row, 0, 1).unwrap().write(row, 16_000, 1).unwrap();
+    }
+    let job = Arc::new(Job::new(Settings { memory_limit: 4 << 20, ..Settings::default() }));
+    let files = source(&[("wide", &workbook.save_to_buffer().unwrap())]);
+    assert_eq!(Files::open(files, options("").unwrap(), &job).err().unwrap().code, Code::Memory);
 }
 
 /// A line that never ends.

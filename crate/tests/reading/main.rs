@@ -1,4 +1,5 @@
-//! From files to tables. Every case is read twice: whole on one thread, and in small chunks on three.
+//! From files to tables. Every case is read whole on one thread and in small chunks on three, and a lone
+//! file also packed and with other line endings.
 
 mod containers;
 mod delimited;
@@ -21,7 +22,27 @@ fn read_files(files: &[(&str, &[u8])], options: &str) -> Result<Outcome, String>
 /// The file has a meaningless name, so only its content can tell its format.
 #[track_caller]
 fn read(content: impl AsRef<[u8]>, options: &str) -> Outcome {
-    read_files(&[("data", content.as_ref())], options).unwrap()
+    let read = |bytes: &[u8]| read_files(&[("data", bytes)], options).unwrap();
+    let (content, outcome) = (content.as_ref(), read(content.as_ref()));
+    let mut variants = Vec::new();
+    if !content.starts_with(b"\x1f\x8b") {
+        variants.push(containers::PACKS[content.len() % containers::PACKS.len()](content));
+    }
+    if !content.iter().any(|byte| b"\r\0".contains(byte)) && !content.starts_with(b"BZh") {
+        let lines: Vec<_> = content.split(|&byte| byte == b'\n').collect();
+        variants.extend(["\r\n", "\r"].map(|ending| lines.join(ending.as_bytes())));
+    }
+    let gist =
+        |read: &Outcome| (read.table().replace("\r\n", "\n"), read.lines.clone(), read.rejected_lines());
+    for variant in variants {
+        assert_eq!(
+            gist(&read(&variant)),
+            gist(&outcome),
+            "{:.200}",
+            String::from_utf8_lossy(&variant).escape_debug()
+        );
+    }
+    outcome
 }
 
 #[track_caller]

@@ -36,7 +36,7 @@ impl<'a> Objects<'a> {
         }
         let reason = match (outcome, scanner.peek()) {
             (Ok(()), None) => return self.add_row(rows, record.start),
-            (Err(Fault::TooDeep), _) => format!("It is nested past the limit of {} levels.", limits::NESTING),
+            (Err(Fault::TooDeep), _) => limits::too_deep(),
             (Err(Fault::TooWide), _) => limits::too_many_fields(),
             (_, None) => "It is cut short.".into(),
             _ => {

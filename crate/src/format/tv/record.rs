@@ -9,6 +9,7 @@ use super::stations::Stations;
 use crate::batch::MICROS_PER_SECOND;
 use crate::format::cells::date;
 use crate::format::markup::{Kind, attributes, tokens};
+use crate::input::limits;
 
 /// Why a record is rejected.
 pub type Fault = String;
@@ -34,6 +35,7 @@ pub fn read(record: &str, stations: &mut Stations, reports: &mut Reports) -> Res
             (Kind::Start | Kind::Empty, _, "A") => {
                 return Err("It has an A element that is not directly within WIC.".into());
             }
+            (Kind::Start, limits::NESTING, _) => return Err(limits::too_deep()),
             (Kind::End, ..) if open.pop() == Some(name) => {}
             (Kind::End | Kind::Broken | Kind::Unfinished, ..) => {
                 let written: String = record[token.range].chars().take(40).collect();

@@ -9,7 +9,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::batch::Value;
-use crate::format::{Schema, Selection};
+use crate::format::{Room, Schema, Selection};
 use crate::input::{Chunk, Documents, Item, Memory, Pass};
 use crate::job::Job;
 
@@ -20,7 +20,7 @@ fn parse(text: &[u8], chunk_size: usize, usual: Option<Usual>) -> Outcome {
     let (job, options) = (Arc::new(Job::default()), Options::default());
     let mut parser = TvParser { usual, ..TvParser::default() };
     let mut parse = |chunk: &Chunk, selection: &Selection| {
-        let mut rows = Rows::new(chunk, selection, &options, &job.settings.timezone, usize::MAX);
+        let mut rows = Rows::new(chunk, selection, &options, &job.settings.timezone, Room::ALL);
         parser.parse(&mut rows).and_then(|()| rows.finish()).unwrap()
     };
     let mut selection = Selection { schema: Schema::default(), columns: Vec::new(), learns_names: true };

@@ -7,8 +7,12 @@ use calamine::{DataRef, ExcelDateTime, XlsxError};
 use super::{Workbook, damaged, too_large};
 use crate::error::Result;
 use crate::input::limits;
+use crate::job::Job;
 
 const SHEET_ROWS: usize = 1 << 20;
+
+/// More than the bytes of a cell, which Excel holds to 32,767 characters, and of the commas before it.
+const CELL: usize = 128 << 10;
 
 /// The rows by which a sheet is judged.
 pub const TOP: usize = 10;
@@ -26,7 +30,7 @@ pub struct Grid {
 
 impl Grid {
     /// Appends a sheet, as far as its first `most` rows with cells.
-    pub fn add(&mut self, workbook: &mut Workbook, sheet: &str, mut most: usize) -> Result<()> {
+    pub fn add(&mut self, workbook: &mut Workbook, sheet: &str, mut most: usize, job: &Job) -> Result<()> {
         let mut cells = workbook.worksheet_cells_reader(sheet).map_err(damaged)?;
         let base = self.rows.len();
         while let Some(cell) = cells.next_cell().map_err(damaged::<XlsxError>)? {
@@ -51,9 +55,18 @@ impl Grid {
             self.margin = Some(column.min(self.margin.unwrap_or(column)));
             _ = spell(value, &mut self.text);
             (*end, *fields, self.width) = (self.text.len(), column + 1, self.width.max(column + 1));
-            if self.text.len() > limits::WHOLE_FILE {
-                return Err(too_large());
-            }
+            self.make_room(job)?;
+        }
+        Ok(())
+    }
+
+    /// Grows the text ahead of the next cell, within the limit and the job's memory.
+    fn make_room(&mut self, job: &Job) -> Result<()> {
+        let length = self.text.len();
+        if self.text.capacity() - length < CELL {
+            let step = limits::WHOLE_FILE.checked_sub(length).ok_or_else(too_large)?.min(length) + 2 * CELL;
+            job.reserve(length + step)?;
+            self.text.reserve_exact(step);
         }
         Ok(())
     }
@@ -86,7 +99,7 @@ impl Grid {
     }
 
     /// Blank rows stay, so that lines are numbered like rows.
-    pub fn into_csv(self) -> Result<String> {
+    pub fn into_csv(self, job: &Job) -> Result<String> {
         let padding = |fields: usize| if fields == 0 { 0 } else { self.width - fields };
         let length = self
             .rows
@@ -95,6 +108,7 @@ impl Grid {
         if length > limits::WHOLE_FILE {
             return Err(too_large());
         }
+        job.reserve(length)?;
         let (mut csv, mut start) = (String::with_capacity(length), 0);
         for &(end, fields) in &self.rows {
             csv.push_str(&self.text[end.min(start + self.margin.unwrap_or(0))..end]);

@@ -12,6 +12,7 @@ use super::csv::Csv;
 use super::{Columns, Delimiter, Format, Layout, Options, Parser, Rows};
 use crate::error::{Error, Result, suggestion};
 use crate::input::{Cutter, Document, Head, in_file, limits};
+use crate::job::Job;
 use grid::Grid;
 
 type Workbook<'a> = calamine::Xlsx<Cursor<&'a [u8]>>;
@@ -36,11 +37,12 @@ impl Format for Xlsx {
     }
 
     fn layout(&self, document: &mut Document, options: &Options) -> Result<Arc<dyn Layout>> {
-        let name = document.entry.name.clone();
+        let (name, job) = (document.entry.name.clone(), document.job());
         let failed = |error| in_file(&name, error);
-        let (grid, read, unread) = read(document.read_whole()?, options.sheet.as_deref()).map_err(failed)?;
+        let (grid, read, unread) =
+            read(document.read_whole()?, options.sheet.as_deref(), &job).map_err(failed)?;
         let inner_lines = grid.inner_lines();
-        document.replace(grid.into_csv().map_err(failed)?);
+        document.replace(grid.into_csv(&job).map_err(failed)?);
         let options = Options {
             delimiter: Some(Delimiter::Character(',')),
             decimal: Some(Mark::Point),
@@ -52,7 +54,7 @@ impl Format for Xlsx {
 
 /// The named sheet or else the first with a table; the sheets that it continues on; the names of those, and of
 /// the others with cells.
-fn read(bytes: &[u8], wanted: Option<&str>) -> Result<(Grid, Vec<String>, Vec<String>)> {
+fn read(bytes: &[u8], wanted: Option<&str>, job: &Job) -> Result<(Grid, Vec<String>, Vec<String>)> {
     check_size(bytes)?;
     let mut workbook = Workbook::new(Cursor::new(bytes)).map_err(damaged)?;
     let mut sheets: Vec<_> = workbook
@@ -73,7 +75,7 @@ fn read(bytes: &[u8], wanted: Option<&str>) -> Result<(Grid, Vec<String>, Vec<St
     let mut tops = Vec::new();
     for name in names {
         let mut top = Grid::default();
-        top.add(&mut workbook, &name, grid::TOP)?;
+        top.add(&mut workbook, &name, grid::TOP, job)?;
         tops.extend((!top.is_empty()).then_some((name, top)));
     }
     let first = (0..tops.len()).min_by_key(|&index| tops[index].1.likeness_to_cover()).unwrap_or(0);
@@ -81,7 +83,7 @@ fn read(bytes: &[u8], wanted: Option<&str>) -> Result<(Grid, Vec<String>, Vec<St
     for (index, (name, top)) in tops.into_iter().enumerate() {
         let is_next = index == first + read.len();
         if is_next && (read.is_empty() || grid.continues_on(&top)) {
-            grid.add(&mut workbook, &name, usize::MAX)?;
+            grid.add(&mut workbook, &name, usize::MAX, job)?;
             read.push(name);
         } else {
             unread.push(name);
