@@ -5,7 +5,7 @@
 {% set every %}{% for column in table_columns() %}{{ column|name }}{% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
 {% set white_space %}' \t\n\r\u000b\u000c\u0085\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000'{% endset %}
 with given as (
-  select {{ origin }}* from {{ table }}
+  select {{ everything }} from {{ table }}
 ),
 {% do rule('filled', 'A required field is blank', after='given') %}
 filled as (

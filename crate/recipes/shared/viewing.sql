@@ -7,7 +7,7 @@
 {% set gap_seconds = integer('gap_seconds', 'Rows at most this far apart follow one another, as one spell or as a switch.', default=60, min=0) %}
 {% set in_order = 'partition by box order by start_time, end_time, channel, programme, date'|safe %}
 with events as (
-  select {{ origin }}* from {{ table }}
+  select {{ everything }} from {{ table }}
 ),
 {% do rule('named', 'Neither a channel nor a programme', after='events', measure='seconds') %}
 named as (

@@ -8,7 +8,7 @@ use super::{Analyzer, Report, Sink};
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::recipe::{self, Columns, Rendered, Rule};
-use crate::sql::View;
+use crate::sql::{View, dropped_by};
 use crate::table::Inspection;
 
 /// A view that recipes share, which queries can use by name.
@@ -78,7 +78,16 @@ impl Analyzer {
         let hidden =
             columns.into_iter().filter(|column| column.hidden).map(|column| column.field.name).collect();
         options.retain(|_| spells_options);
-        recipe::render(name, parameters, Some(Columns { options, shown, hidden }))
+        let rendered = recipe::render(name, parameters, Some(Columns { options, shown, hidden }))?;
+        let Some(rule) = &rendered.dropped else { return Ok(rendered) };
+        let rules: Vec<_> = rendered.rules.iter().map(|rule| &*rule.name).collect();
+        let sql = dropped_by(&rendered.sql, rule).filter(|_| rules.contains(&&**rule)).ok_or_else(|| {
+            Error::usage(format!(
+                "The rows that {rule} drops cannot be shown. The rules are {}.",
+                rules.join(", ")
+            ))
+        })?;
+        Ok(Rendered { sql, rules: Vec::new(), views: Vec::new(), ..rendered })
     }
 
     pub(super) fn run_recipe(
@@ -92,24 +101,12 @@ impl Analyzer {
         let task = |analyzer: &mut Self| {
             let rendered = analyzer.render(name, parameters, true, job)?;
             let mut view = labelled(&rendered.sql, &rendered.rules)?;
-            if rendered.dropped.is_none()
-                && let Some(viewing) = Prepared::viewing(&rendered)?
-            {
+            if let Some(viewing) = Prepared::viewing(&rendered)? {
                 let earlier = analyzer.catalog.viewing.take().filter(|earlier| earlier.key != viewing.key);
                 earlier.map(|earlier| analyzer.catalog.kept.remove(&earlier.key));
                 analyzer.catalog.viewing = Some(Arc::new(viewing));
             }
-            if let Some(rule) = &rendered.dropped {
-                let rules: Vec<_> = rendered.rules.iter().map(|rule| &*rule.name).collect();
-                let wrong = || {
-                    Error::usage(format!(
-                        "The rows that {rule} drops cannot be shown. The rules are {}.",
-                        rules.join(", ")
-                    ))
-                };
-                view.labels.tallies.clear();
-                view = view.dropped_by(rule).filter(|_| rules.contains(&&**rule)).ok_or_else(wrong)?;
-            } else if analyzer.keep_views {
+            if analyzer.keep_views {
                 view.labels.kept.extend(rendered.views);
             }
             Ok(Task { view: Arc::new(view), rules: rendered.rules })

@@ -99,15 +99,18 @@ pub fn table_reference(name: &str, options: &[(String, String)]) -> String {
 pub fn render(name: &str, given: &[(String, String)], columns: Option<Columns>) -> Result<Rendered> {
     let typed = |key: &str| given.iter().rfind(|(name, _)| name == key).map(|(_, value)| value.clone());
     let table = typed("table").unwrap_or_else(|| "input".into());
-    let is_wanted = |name: &&str| {
-        typed("dropped").is_some() && columns.iter().flat_map(|all| &all.hidden).any(|hidden| hidden == name)
+    let (shown, hidden) = columns.as_ref().map_or((&[][..], &[][..]), |all| (&all.shown, &all.hidden));
+    let origin = |among: &[String]| {
+        let is_wanted = |name: &&str| typed("dropped").is_some() && among.iter().any(|column| column == name);
+        [FILE, LINE].into_iter().filter(is_wanted).flat_map(|name| [name, ", "]).collect::<String>()
     };
-    let origin: String = [FILE, LINE].into_iter().filter(is_wanted).flat_map(|name| [name, ", "]).collect();
+    let (everything, origin) = (origin(hidden) + "*", origin(&[shown, hidden].concat()));
     let from = table_reference(&table, columns.as_ref().map_or(&[], |columns| &columns.options));
     let sheet = Arc::new(Mutex::new(Sheet { given: given.to_vec(), columns, ..Sheet::default() }));
     let mut environment = TEMPLATES.clone();
     environment.add_global("table", Value::from_safe_string(from));
     environment.add_global("origin", Value::from_safe_string(origin));
+    environment.add_global("everything", Value::from_safe_string(everything));
     add_functions(&mut environment, &sheet);
     let sql = environment.get_template(name).and_then(|template| template.render(()));
     let Sheet { mut rendered, mistake, .. } = std::mem::take(&mut *lock(&sheet));

@@ -1,32 +1,40 @@
-//! The rows that one step of a query filters out.
+//! The rows that one step of a recipe filters out.
 
-use sqlparser::ast;
+use sqlparser::keywords::Keyword;
+use sqlparser::tokenizer::Token;
 
-use super::View;
+use super::text::{range, tokens};
 
-impl View {
-    /// A query for the rows that the `WHERE` of the common table expression `step` does not let through.
-    pub fn dropped_by(mut self, step: &str) -> Option<Self> {
-        invert(&mut self.query, step).then_some(self)
+/// A query for the rows that the common table expression `step`, a `SELECT` that ends in its `WHERE`, does
+/// not let through. It is made as text, so that users can be shown it as the recipe was written.
+pub fn dropped_by(sql: &str, step: &str) -> Option<String> {
+    let mut tokens = tokens(sql).ok()?;
+    tokens.retain(|token| !matches!(token.token, Token::Whitespace(_)));
+    let place = |index: usize| range(tokens[index].span);
+    // For each open bracket, the text two tokens before it: the name in `name as (`.
+    let mut open = Vec::new();
+    let (mut start, mut from, mut condition) = (None, None, None);
+    for (index, token) in tokens.iter().enumerate() {
+        let is_in_step = open.last() == Some(&step);
+        match &token.token {
+            Token::LParen => open.push(&sql[place(index.saturating_sub(2))?]),
+            Token::Word(word) if is_in_step => match word.keyword {
+                Keyword::SELECT => start = place(index),
+                Keyword::FROM => from = place(index),
+                Keyword::WHERE => condition = place(index),
+                _ => {}
+            },
+            Token::RParen if is_in_step && start.is_some() => {
+                let (start, from, condition) = (start?.end, from?.start, condition?.end);
+                let (before, source) = (&sql[..start], &sql[from..condition]);
+                let condition = sql[condition..place(index - 1)?.end].trim();
+                let ends: String =
+                    open.iter().rev().map(|name| format!("\n)\nselect * from {name}")).collect();
+                return Some(format!("{before} * {source} ({condition}) is not true{ends}"));
+            }
+            Token::RParen => _ = open.pop(),
+            _ => {}
+        }
     }
-}
-
-fn invert(query: &mut ast::Query, step: &str) -> bool {
-    let Some(ctes) = query.with.as_mut().map(|with| &mut with.cte_tables) else { return false };
-    let holds_step = |cte: &mut ast::Cte| {
-        if cte.alias.name.value == step { negate(&mut cte.query) } else { invert(&mut cte.query, step) }
-    };
-    let Some(found) = ctes.iter_mut().position(holds_step) else { return false };
-    ctes.truncate(found + 1);
-    let Some(cte) = ctes.pop() else { return false };
-    (*query.body, query.order_by, query.limit_clause) = (ast::SetExpr::Query(cte.query), None, None);
-    true
-}
-
-fn negate(query: &mut ast::Query) -> bool {
-    let ast::SetExpr::Select(select) = &mut *query.body else { return false };
-    let Some(condition) = select.selection.take() else { return false };
-    select.selection = Some(ast::Expr::IsNotTrue(Box::new(condition)));
-    select.projection = vec![ast::SelectItem::Wildcard(Default::default())];
-    true
+    None
 }

@@ -19,6 +19,7 @@ use std::sync::Arc;
 
 use sqlparser::ast;
 
+pub use dropped::dropped_by;
 pub use from::LOCAL_KEY;
 pub use scope::{lacks_column, same};
 pub use statement::{Labels, Statement, View, parse};

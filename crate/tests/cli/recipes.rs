@@ -161,6 +161,8 @@ fn dropped_rows_come_with_their_file_and_line() {
         let origins = rows.as_array().unwrap().iter().map(|row| json!([row["_file"], row["_line"]]));
         assert_eq!(origins.collect::<Value>(), json!([["data", line]]), "{recipe} {parameters}");
     }
+    let own = run("clean", "_file,_line,a\nf,7,\ng,8,x\n", &["-p", "dropped=filled"]);
+    assert_eq!(own, json!([["f", "7", null]]));
 }
 
 #[test]
