@@ -145,7 +145,7 @@ impl Program {
             Op::Literal(_) | Op::Scalar(_) => {
                 batch::take(&self.operand(expr, batch)?.array, &vec![0; batch.rows].into())
             }
-            Op::Call { call, .. } => {
+            Op::Call(call) => {
                 let operands = expr.arguments.iter().map(|argument| self.operand(argument, batch));
                 let operands = operands.collect::<Result<Vec<_>>>()?;
                 call.apply(&operands, batch.rows).map_err(|error| error.at(expr.span.clone()))

@@ -2,6 +2,7 @@
 
 use super::{Aggregate, Expr, Node, Op, Plan, Query, SortKey, Var, WindowFunction};
 use crate::batch::Value;
+use crate::function::Call;
 
 impl Query {
     /// A line for each step, above the steps that feed it.
@@ -93,7 +94,10 @@ fn expr(value: &Expr) -> String {
         Op::Literal(other) => return format!("{other:?}"),
         Op::Scalar(number) => return format!("subquery {number}"),
         Op::In(number) => return format!("{} in subquery {number}", list(&value.arguments, expr)),
-        Op::Call { label, .. } => label,
+        Op::Call(Call { name, target: Some(target), .. }) => {
+            return format!("{name}({} as {target})", list(&value.arguments, expr));
+        }
+        Op::Call(call) => call.name,
         Op::And => "and",
         Op::Or => "or",
         Op::Not => "not",

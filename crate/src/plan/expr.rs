@@ -17,11 +17,7 @@ pub struct Expr {
 pub enum Op {
     Column(Id),
     Literal(Value),
-    /// The label tells calls apart that share a name, such as casts.
-    Call {
-        label: String,
-        call: Call,
-    },
+    Call(Call),
     And,
     Or,
     Not,
@@ -105,7 +101,7 @@ impl PartialEq for Expr {
                 a == b
             }
             (Op::Literal(a), Op::Literal(b)) => a == b,
-            (Op::Call { label: a, .. }, Op::Call { label: b, .. }) => a == b,
+            (Op::Call(a), Op::Call(b)) => a == b,
             (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),
         };
         same_op && self.ty == other.ty && self.arguments == other.arguments

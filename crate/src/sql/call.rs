@@ -237,13 +237,13 @@ impl Binder<'_> {
         if needs_casts {
             call = bind(self, &arguments)?;
         }
-        Ok(self.folded(name.into(), call, arguments))
+        Ok(self.folded(call, arguments))
     }
 
     pub(super) fn cast(&mut self, value: Expr, target: &str, lenient: bool) -> Result<Expr> {
         let call = function::cast(&value.ty, target, lenient, self.context)
             .map_err(|error| error.at(value.span.clone()))?;
-        Ok(self.folded(format!("{}{target}", if lenient { "TRY " } else { "" }), call, vec![value]))
+        Ok(self.folded(call, vec![value]))
     }
 
     pub(super) fn coerce(&mut self, value: Expr, ty: &Type) -> Result<Expr> {
@@ -255,9 +255,9 @@ impl Binder<'_> {
     }
 
     /// A call that fails stays as it is: no row may ever reach it.
-    fn folded(&self, label: String, call: Call, arguments: Vec<Expr>) -> Expr {
+    fn folded(&self, call: Call, arguments: Vec<Expr>) -> Expr {
         let ty = call.returns.clone();
-        let expr = Expr::new(Op::Call { label, call }, arguments, ty);
+        let expr = Expr::new(Op::Call(call), arguments, ty);
         let is_constant = expr.arguments.iter().all(|argument| argument.constant().is_some());
         match is_constant.then(|| self.evaluate(&expr, "")) {
             Some(Ok(value)) => Expr { op: Op::Literal(value), arguments: Vec::new(), ..expr },

@@ -95,7 +95,7 @@ impl Binder<'_> {
     pub(super) fn evaluate(&self, expr: &Expr, what: &str) -> Result<Value> {
         match &expr.op {
             Op::Literal(value) => Ok(value.clone()),
-            Op::Call { call, .. } => {
+            Op::Call(call) => {
                 let operand = |argument: &Expr| {
                     Ok(Operand {
                         array: Value::column(&[self.evaluate(argument, what)?], &argument.ty),

@@ -40,8 +40,8 @@ pub fn push(mut plan: Plan, mut conditions: Vec<Expr>, binder: &mut Binder) -> P
 /// A number that `column` does not exceed where the condition holds.
 fn upper_bound(condition: &Expr, column: &Var) -> Option<usize> {
     match (&condition.op, &condition.arguments[..]) {
-        (Op::Call { label, .. }, [value, Expr { op: Op::Literal(Value::Bigint(bound)), .. }])
-            if matches!(&**label, "=" | "<" | "<=") && *value == Expr::column(column) =>
+        (Op::Call(call), [value, Expr { op: Op::Literal(Value::Bigint(bound)), .. }])
+            if matches!(call.name, "=" | "<" | "<=") && *value == Expr::column(column) =>
         {
             usize::try_from(*bound).ok()
         }
@@ -71,8 +71,8 @@ fn push_into_join(join: &mut Join, above: Vec<Expr>, binder: &mut Binder) -> Vec
     for condition in on {
         match (side_of(&condition), &condition.op, &condition.arguments[..]) {
             (Some(side), ..) if !keeps[side] => filters[side].push(condition),
-            (None, Op::Call { label, .. }, [a, b])
-                if label == "="
+            (None, Op::Call(call), [a, b])
+                if call.name == "="
                     && a.ty == b.ty
                     && let (Some(side), Some(_)) = (side_of(a), side_of(b)) =>
             {
