@@ -80,7 +80,9 @@ pub fn rewrite(binding: Binding, rewrite: fn(&str, &mut String)) -> Result<Call>
 }
 
 pub fn lower(text: &str, result: &mut String) {
-    if text.is_ascii() {
+    // Curly quotes, dashes and Chinese have no case, which spares looking them up.
+    let is_simple = |letter| matches!(letter, '\0'..='\x7f' | '\u{2000}'..='\u{20ff}' | '\u{3000}'..='\u{9fff}' | '\u{ff00}'..='\u{ff20}');
+    if text.is_ascii() || text.chars().all(is_simple) {
         result.push_str(text);
         result.make_ascii_lowercase();
     } else if text.contains('Σ') {

@@ -93,6 +93,11 @@ impl<'a> Located<'a> {
         &self.source[self.start..]
     }
 
+    #[inline]
+    pub fn part(&self, range: Range<usize>) -> Self {
+        Self { start: self.start + range.start, text: &self.text[range], ..*self }
+    }
+
     /// `part` is empty or lies within the text.
     #[inline(always)]
     fn view(&self, part: &str) -> u128 {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use arrow_array::cast::AsArray;
+use encoding_rs::Encoding;
 use jieba_rs::Jieba;
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -78,14 +79,25 @@ pub fn words(binding: Binding) -> Result<Call> {
         let chinese = !all_ascii && array.as_string_view().iter().flatten().any(has_han);
         let jieba = chinese.then(segmenter).transpose()?;
         Rows { operands: &[Operand { array, constant: false }], ..rows }.parts(|_, parts| {
-            if all_ascii || parts.whole.text.is_ascii() {
-                ascii_words(&word_bytes, parts)
-            } else {
-                any_words(jieba, parts)
+            let mut rest = parts.whole;
+            loop {
+                let other = if all_ascii { None } else { first_stretch_beyond_ascii(rest.text) };
+                parts.whole = rest.part(0..other.as_ref().map_or(rest.text.len(), |other| other.start));
+                ascii_words(&word_bytes, parts);
+                let Some(other) = other else { return Ok(()) };
+                (parts.whole, rest) = (rest.part(other.clone()), rest.part(other.end..rest.text.len()));
+                any_words(jieba, parts);
             }
-            Ok(())
         })
     })
+}
+
+/// The first letters that are not ASCII, from the space before them to the space after. No word crosses a space.
+fn first_stretch_beyond_ascii(text: &str) -> Option<Range<usize>> {
+    let bytes = text.as_bytes();
+    let first = Some(Encoding::ascii_valid_up_to(bytes)).filter(|&first| first < bytes.len())?;
+    let start = bytes[..first].iter().rposition(|&byte| byte == b' ').unwrap_or(0);
+    Some(start..memchr::memchr(b' ', &bytes[first..]).map_or(bytes.len(), |length| first + length))
 }
 
 /// Unicode's rules, as they apply to ASCII: runs of word bytes, which one mark may join, as in `it's` or `3.5`.
