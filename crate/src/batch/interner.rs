@@ -82,6 +82,7 @@ impl Interner {
                     *is_known =
                         (difference as u64 == 0) & (((difference >> 64) as u64 == 0) | !is_short(view));
                 }
+                self.texts.fetch(rows.iter().map(|at| codes[at]));
                 for at in rows.iter() {
                     let own = || long_text(self.texts.views[codes[at] as usize], &self.texts.blocks);
                     is_known[at] = is_known[at] && same_bytes(own(), text(at));
@@ -123,6 +124,16 @@ impl Interner {
 }
 
 impl Texts {
+    /// Brings these texts into the cache. Wasm has no instruction for that but a load.
+    #[inline(always)]
+    fn fetch(&self, codes: impl Iterator<Item = u32>) {
+        let first_byte = |code: u32| {
+            let place = (self.views[code as usize] >> 64) as u64;
+            self.blocks.get(place as u32 as usize)?.get((place >> 32) as usize)
+        };
+        std::hint::black_box(codes.filter_map(first_byte).fold(0, |all, byte| all | byte));
+    }
+
     /// Whether the view `own` is of the same text as `view`, which points elsewhere.
     #[inline(always)]
     fn holds<'a>(&self, own: u128, view: u128, text: impl FnOnce() -> &'a str) -> bool {

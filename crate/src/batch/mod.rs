@@ -80,15 +80,13 @@ pub fn plain(column: &ArrayRef) -> ArrayRef {
 /// Joins columns end to end. Text stays coded only if every part shares one dictionary.
 pub fn concat<'a>(parts: impl IntoIterator<Item = &'a ArrayRef>, ty: &Type) -> Result<ArrayRef> {
     let parts: Vec<_> = parts.into_iter().collect();
-    let Some(first) = parts.first() else { return Ok(new_empty_array(&ty.arrow())) };
-    if let Some(first) = Coded::of(first) {
-        let codes = |part| Coded::of(part).filter(|part| Arc::ptr_eq(part.dictionary, first.dictionary));
-        let shared: Option<Vec<&dyn Array>> =
-            parts.iter().map(|part| Some(codes(part)?.codes as _)).collect();
-        if let Some(shared) = shared {
-            let codes = arrow_select::concat::concat(&shared)?;
-            return Ok(coded(codes.as_primitive().clone(), first.dictionary.clone()));
-        }
+    if parts.is_empty() {
+        return Ok(new_empty_array(&ty.arrow()));
+    }
+    if let Some((codes, dictionary)) = Coded::shared(parts.iter().copied()) {
+        let codes =
+            arrow_select::concat::concat(&codes.into_iter().map(|codes| codes as _).collect::<Vec<_>>())?;
+        return Ok(coded(codes.as_primitive().clone(), dictionary.clone()));
     }
     let parts: Vec<_> = parts.into_iter().map(plain).collect();
     Ok(arrow_select::concat::concat(&parts.iter().map(AsRef::as_ref).collect::<Vec<_>>())?)

@@ -90,7 +90,16 @@ impl Slots {
         self.slots[at] = Slot { hash, id: self.count };
         self.count += 1;
         // A small table is kept emptier, since each collision costs a mispredicted branch.
-        if self.count as usize > if mask < 1 << 16 { mask / 8 } else { mask / 2 } {
+        if self.count as usize
+            > mask
+                / if mask < 1 << 13 {
+                    8
+                } else if mask < 1 << 17 {
+                    4
+                } else {
+                    2
+                }
+        {
             self.grow();
         }
         self.count - 1

@@ -35,6 +35,16 @@ impl<'a> Coded<'a> {
         Some(Self { codes: array.keys(), dictionary: array.values() })
     }
 
+    /// The codes of each column, and the dictionary, if all are coded with the same one.
+    pub fn shared(
+        columns: impl IntoIterator<Item = &'a ArrayRef>,
+    ) -> Option<(Vec<&'a UInt32Array>, &'a ArrayRef)> {
+        let columns: Vec<_> = columns.into_iter().map(Self::of).collect::<Option<_>>()?;
+        let dictionary = columns.first()?.dictionary;
+        let codes = |column: Self| Arc::ptr_eq(column.dictionary, dictionary).then_some(column.codes);
+        Some((columns.into_iter().map(codes).collect::<Option<_>>()?, dictionary))
+    }
+
     pub fn decode(&self) -> StringViewArray {
         let dictionary = self.dictionary.as_string_view();
         let view = |&code: &u32| dictionary.views().get(code as usize).copied().unwrap_or(0);
@@ -161,23 +171,27 @@ impl TextBuilder {
 #[inline(always)]
 pub fn view(source: &[u8], buffer: u32, range: Range<usize>) -> u128 {
     let length = source[range.clone()].len();
-    // One wide load and a mask: copying a run-time length would call `memcpy` for every row.
-    let Some(head) = source[range.start..].first_chunk::<16>() else {
-        return make_view(&source[range.clone()], buffer, range.start as u32);
-    };
-    let head = u128::from_le_bytes(*head) << 32;
-    if length <= INLINE {
-        head & INLINE_MASKS[length] | length as u128
-    } else {
-        (range.start as u128) << 96 | u128::from(buffer) << 64 | u128::from(head as u64) | length as u128
-    }
+    // Two loads and masks: copying a run-time length would call `memcpy` for every row.
+    let mut padded = [0; INLINE];
+    let head = source[range.start..].first_chunk().unwrap_or_else(|| {
+        padded[..source.len() - range.start].copy_from_slice(&source[range.start..]);
+        &padded
+    });
+    let [a, b, c, d, rest @ ..]: [u8; INLINE] = *head;
+    let [low_mask, high_mask] = INLINE_MASKS[length.min(INLINE)];
+    let low = u64::from(u32::from_le_bytes([a, b, c, d])) << 32 & low_mask | length as u64;
+    let place = (range.start as u64) << 32 | u64::from(buffer);
+    let high = std::hint::select_unpredictable(length <= INLINE, u64::from_le_bytes(rest) & high_mask, place);
+    u128::from(high) << 64 | u128::from(low)
 }
 
-static INLINE_MASKS: [u128; INLINE + 1] = {
-    let mut masks = [0; INLINE + 1];
+/// The bits of a view's halves that a short text fills.
+static INLINE_MASKS: [[u64; 2]; INLINE + 1] = {
+    let mut masks = [[0; 2]; INLINE + 1];
     let mut length = 0;
     while length <= INLINE {
-        masks[length] = ((1 << (8 * length)) - 1) << 32;
+        let mask: u128 = ((1 << (8 * length)) - 1) << 32;
+        masks[length] = [mask as u64, (mask >> 64) as u64];
         length += 1;
     }
     masks

@@ -75,13 +75,9 @@ fn join(parts: &[(&ArrayRef, Range<usize>)], rows: usize, ty: &Type) -> Result<A
         Type::Timestamp => return primitive::<TimestampMicrosecondType>(parts, rows),
         _ => {}
     }
-    if let Some(Coded { dictionary, .. }) = parts.first().and_then(|(part, _)| Coded::of(part)) {
-        let shared = |part| Coded::of(part).filter(|part| Arc::ptr_eq(part.dictionary, dictionary));
-        let codes: Option<Vec<_>> =
-            parts.iter().map(|(part, range)| Some((shared(part)?.codes, range))).collect();
-        if let Some(codes) = codes {
-            return Ok(batch::coded(copy(codes.into_iter(), rows), dictionary.clone()));
-        }
+    if let Some((codes, dictionary)) = Coded::shared(parts.iter().map(|(part, _)| *part)) {
+        let ranges = parts.iter().map(|(_, range)| range);
+        return Ok(batch::coded(copy(codes.into_iter().zip(ranges), rows), dictionary.clone()));
     }
     batch::concat(
         &parts.iter().map(|(part, range)| part.slice(range.start, range.len())).collect::<Vec<_>>(),

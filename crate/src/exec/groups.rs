@@ -1,81 +1,16 @@
 //! Numbers the distinct keys of a stream 0, 1, 2... in the order first seen.
 
-use std::sync::Arc;
-
+use arrow_array::Array;
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Date32Type, UInt32Type};
-use arrow_array::{Array, ArrayRef};
-use arrow_buffer::NullBuffer;
 use arrow_schema::DataType;
 
-use super::keys::{array_text, words};
+use super::coder::{Coder, or_null};
+use super::keys::words;
 use crate::batch::slots::{Picked, RUN, Slots};
-use crate::batch::{Batch, Coded, Interner, hash};
+use crate::batch::{Batch, hash};
 
 const UNSET: u32 = u32::MAX;
-
-/// Gives the texts of one column codes that hold from batch to batch.
-#[derive(Default)]
-pub struct Coder {
-    pub interner: Interner,
-    /// The last dictionary met, and the codes here of those of its texts that have been used.
-    dictionary: Option<ArrayRef>,
-    known: Vec<u32>,
-}
-
-impl Coder {
-    /// A code for each row, or `null`.
-    pub fn codes(&mut self, column: &ArrayRef, null: u32) -> Vec<u32> {
-        let (rows, nulls, interner) = (column.len(), column.nulls(), &mut self.interner);
-        let Some(Coded { codes, dictionary }) = Coded::of(column) else {
-            let Some(text) = column.as_string_view_opt() else {
-                return map_valid(rows, nulls, null, |row| interner.intern(&array_text(column, row)));
-            };
-            return fill_valid(rows, nulls, null, |start, codes| interner.intern_rows(text, start, codes));
-        };
-        if !self.dictionary.as_ref().is_some_and(|last| Arc::ptr_eq(last, dictionary)) {
-            self.dictionary = Some(dictionary.clone());
-            self.known.clear();
-            self.known.resize(dictionary.len(), UNSET);
-        }
-        let (codes, texts) = (codes.values(), dictionary.as_string_view());
-        map_valid(rows, nulls, null, |row| {
-            let known = &mut self.known[codes[row] as usize];
-            if *known == UNSET {
-                *known = interner.intern_row(texts, codes[row] as usize);
-            }
-            *known
-        })
-    }
-}
-
-#[inline(always)]
-fn map_valid(
-    rows: usize,
-    nulls: Option<&NullBuffer>,
-    null: u32,
-    mut code: impl FnMut(usize) -> u32,
-) -> Vec<u32> {
-    fill_valid(rows, nulls, null, |start, codes| {
-        codes.iter_mut().zip(start..).for_each(|(slot, row)| *slot = code(row))
-    })
-}
-
-/// Has `fill` give the codes of each run of rows that are not null.
-#[inline(always)]
-fn fill_valid(
-    rows: usize,
-    nulls: Option<&NullBuffer>,
-    null: u32,
-    mut fill: impl FnMut(usize, &mut [u32]),
-) -> Vec<u32> {
-    let mut codes = vec![null; rows];
-    let whole = nulls.is_none().then_some((0, rows));
-    for (start, end) in nulls.into_iter().flat_map(NullBuffer::valid_slices).chain(whole) {
-        fill(start, &mut codes[start..end]);
-    }
-    codes
-}
 
 /// Keys of any width go through a chain of tables: each numbers the pairs of the number so far and 64 more
 /// bits of the key. Most keys need one table.
@@ -126,19 +61,19 @@ impl Groups {
             match column.data_type() {
                 DataType::UInt32 => {
                     let values = column.as_primitive::<UInt32Type>().values();
-                    codes.push(map_valid(keys.rows, nulls, NULL_CODE, |row| values[row]));
+                    codes.push(or_null(values, nulls, NULL_CODE));
                 }
                 DataType::Utf8View | DataType::Dictionary(..) | DataType::List(_) => {
                     codes.push(coder.codes(column, NULL_CODE));
                 }
                 DataType::Date32 => {
                     let values = column.as_primitive::<Date32Type>().values();
-                    narrow.push(map_valid(keys.rows, nulls, 1 << 31, |row| values[row] as u32));
+                    narrow.push(or_null(bytemuck::cast_slice(values), nulls, 1 << 31));
                 }
                 // Among one batch's own keys, numbers that lie close together need only their low halves.
                 DataType::Int64 if is_alone && lie_close(&words(column)) => {
-                    let values = words(column);
-                    narrow.push(map_valid(keys.rows, nulls, 1 << 31, |row| values[row] as u32 & NULL_CODE));
+                    let halves: Vec<_> = words(column).iter().map(|&word| word as u32 & NULL_CODE).collect();
+                    narrow.push(or_null(&halves, nulls, 1 << 31));
                 }
                 _ => wide.push(column),
             }
@@ -146,8 +81,12 @@ impl Groups {
         let mut ids = codes.pop().unwrap_or_else(|| vec![0; keys.rows]);
         if keys.columns.len() == 1 && narrow.is_empty() && wide.is_empty() {
             // Until a null comes, the codes are the groups' numbers as they stand.
-            if !is_alone && self.by_code.is_empty() && keys.columns[0].null_count() == 0 {
-                return self.find_firsts(ids, self.coders[0].interner.len());
+            if !is_alone
+                && self.by_code.is_empty()
+                && self.coders[0].counts_up()
+                && keys.columns[0].null_count() == 0
+            {
+                return self.find_firsts(ids, self.coders[0].len());
             }
             return self.number_codes(ids);
         }
@@ -181,7 +120,7 @@ impl Groups {
         if self.by_code.is_empty() {
             self.by_code.extend([UNSET].into_iter().chain(0..self.count as u32));
         }
-        self.by_code.resize(self.coders[0].interner.len() + 1, UNSET);
+        self.by_code.resize(self.coders[0].len() + 1, UNSET);
         let mut firsts = Vec::new();
         for (id, row) in ids.iter_mut().zip(0..) {
             let place = (*id + 1) & NULL_CODE;

@@ -7,6 +7,7 @@ use arrow_array::{BooleanArray, UInt32Array, new_null_array};
 use arrow_buffer::BooleanBuffer;
 
 use super::index::{Index, Probe};
+use super::store::gather;
 use super::stream::{Emit, Stream, positions};
 use super::{BATCH_ROWS, Executor, Program};
 use crate::batch::Batch;
@@ -50,7 +51,7 @@ struct Joiner<'a> {
 }
 
 pub fn compile<'a>(executor: &'a Executor<'a>, join: &'a Join, wanted: &[Var]) -> Result<Stream<'a>> {
-    let right = executor.compile(&join.right)?.gather()?;
+    let right = gather(executor.compile(&join.right)?)?;
     executor.job.reserve_rows(right.rows, 24)?;
     let right_keys = positions(&join.right.columns, join.keys.iter().map(|(_, key)| key.id));
     let condition = join.condition.as_ref().map(|condition| {

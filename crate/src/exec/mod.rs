@@ -5,6 +5,7 @@
 //! new stream. Row order never depends on the number of threads or on where chunks were cut.
 
 mod aggregate;
+mod coder;
 mod evaluate;
 mod exchange;
 mod explode;
@@ -190,7 +191,7 @@ impl<'a> Executor<'a> {
         if let Some(known) = lock(&self.subqueries).get(&number) {
             return Ok(known.clone());
         }
-        let subquery = Arc::new(Subquery::new(self.compile(&self.query.subqueries[number])?.gather()?));
+        let subquery = Arc::new(Subquery::new(store::gather(self.compile(&self.query.subqueries[number])?)?));
         lock(&self.subqueries).insert(number, subquery.clone());
         Ok(subquery)
     }

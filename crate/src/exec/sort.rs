@@ -4,6 +4,7 @@ use arrow_array::UInt32Array;
 
 use super::BATCH_ROWS;
 use super::sorter::Sorter;
+use super::store::gather;
 use super::stream::{Consumer, Position, Stream, in_order};
 use crate::batch::{Batch, Type};
 use crate::error::Result;
@@ -17,7 +18,7 @@ pub fn compile<'a>(input: Stream<'a>, keys: &[SortKey], limit: Option<usize>) ->
             let new = || Best { keys: &keys, types: &types, limit, parts: Vec::new(), rows: 0 };
             Batch::concat(&in_order(input.drive(&new)?.into_iter().flat_map(|best| best.parts)), &types)?
         }
-        None => input.gather()?,
+        None => gather(input)?,
     };
     executor.job.reserve_rows(batch.rows, 32)?;
     let mut order: Vec<_> = (0..batch.rows as u32).collect();

@@ -4,11 +4,14 @@
 //! keeps the sort itself to plain integers, and later keys are mostly never read.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
+use arrow_array::ArrayRef;
+use arrow_array::types::Int64Type;
 use rayon::prelude::*;
 
 use super::keys::{Cells, Key};
-use crate::batch::Batch;
+use crate::batch::{Batch, Coded};
 use crate::job::Job;
 use crate::plan::SortKey;
 
@@ -37,7 +40,13 @@ struct Level {
 
 impl<'a> Sorter<'a> {
     pub fn new(batch: &Batch, keys: &[SortKey<usize>], job: Option<&'a Job>) -> Self {
-        Self { keys: keys.iter().map(|key| key.with(Key::new(&batch.columns[key.column]))).collect(), job }
+        let key = |column: &ArrayRef| match Coded::of(column) {
+            Some(text) if job.is_some() && text.dictionary.len() < batch.rows / 4 => {
+                Key::new(&ranks(text, job))
+            }
+            _ => Key::new(column),
+        };
+        Self { keys: keys.iter().map(|order| order.with(key(&batch.columns[order.column]))).collect(), job }
     }
 
     pub fn compare(&self, a: u32, b: u32) -> Ordering {
@@ -117,6 +126,15 @@ impl<'a> Sorter<'a> {
             None => runs.into_iter().for_each(|(level, rows)| self.sort_from(level, rows)),
         }
     }
+}
+
+/// Numbers that sort as the texts do, so that each distinct text is compared in one small sort only.
+fn ranks(text: Coded, job: Option<&Job>) -> ArrayRef {
+    let texts = Batch { columns: vec![text.dictionary.clone()], rows: text.dictionary.len() };
+    let (mut order, mut ranks): (Vec<_>, _) = ((0..texts.rows as u32).collect(), vec![0; texts.rows]);
+    Sorter::new(&texts, &[SortKey { column: 0, descending: false, nulls_first: true }], job).sort(&mut order);
+    order.iter().zip(0..).for_each(|(&code, rank)| ranks[code as usize] = rank);
+    Arc::new(text.codes.unary::<_, Int64Type>(|code| ranks.get(code as usize).copied().unwrap_or(0)))
 }
 
 impl Level {

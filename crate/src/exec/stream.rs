@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::{BATCH_ROWS, Executor};
-use crate::batch::{self, Batch, Type};
+use crate::batch::{Batch, Type};
 use crate::error::{Code, Error, Result};
 use crate::lock::lock;
 use crate::plan::{Id, Var};
@@ -37,13 +37,6 @@ pub trait Consumer: Send {
 
 impl Consumer for () {
     fn push(&mut self, _: Position, _: Batch) -> Result<()> {
-        Ok(())
-    }
-}
-
-impl Consumer for Vec<(Position, Batch)> {
-    fn push(&mut self, position: Position, batch: Batch) -> Result<()> {
-        Vec::push(self, (position, batch.compact()));
         Ok(())
     }
 }
@@ -163,25 +156,6 @@ impl<'a> Stream<'a> {
     pub fn is_clustered_by<'k>(&self, keys: impl Iterator<Item = &'k Var> + Clone) -> bool {
         let is_key = |id: &Id| keys.clone().any(|key| key.id == *id);
         self.clustered.as_ref().is_some_and(|ids| ids.iter().all(is_key))
-    }
-
-    pub fn collect(self) -> Result<Vec<Batch>> {
-        Ok(in_order(self.drive(&Vec::new)?.into_iter().flatten()))
-    }
-
-    /// All the rows as one batch.
-    pub fn gather(self) -> Result<Batch> {
-        let (job, types) = (self.executor.job, self.types());
-        let batches = self.collect()?;
-        let rows: usize = batches.iter().map(|batch| batch.rows).sum();
-        job.reserve_rows(rows, 16 * types.len())?;
-        // Each column's parts are freed as soon as it is whole.
-        let mut parts = vec![Vec::new(); types.len()];
-        for batch in batches {
-            parts.iter_mut().zip(batch.columns).for_each(|(parts, column)| parts.push(column));
-        }
-        let column = |(parts, ty): (Vec<_>, _)| batch::concat(&parts, ty);
-        Ok(Batch { columns: parts.into_par_iter().zip(&types).map(column).collect::<Result<_>>()?, rows })
     }
 
     /// Runs the stream on every thread, each into consumers of its own.

@@ -98,3 +98,32 @@ fn a_recipe_runs_on_a_view_that_lacks_the_hidden_columns() {
     let kept = session.run("access-clean", "table=part");
     assert_eq!((kept.len(), &kept), (1, &session.run("access-clean", "")));
 }
+
+#[test]
+fn kept_text_groups_with_text_from_elsewhere() {
+    let mut session = Session::over("name,n\nash,1\nelm,2\n,3\noak,4\nelm,5\n");
+    session.add("other", "name,n\nyew,1\noak,2\n");
+    session.sql("cache table input; cache table other");
+    assert_eq!(
+        session.sql("select name, sum(n) from input where n > 1 group by 1"),
+        ["elm 7", "- 3", "oak 4"]
+    );
+    let all = "(select * from input where n > 3 union all select * from other union all select 'ash', 9)";
+    assert_eq!(
+        session.sql(&format!("select name, sum(n) from {all} group by 1")),
+        ["oak 6", "elm 5", "yew 1", "ash 9"]
+    );
+    assert_eq!(session.sql(&format!("select count(distinct name) from {all}")), ["4"]);
+    let ranked = format!("select name, n, rank() over (partition by name order by n) as r from {all}");
+    assert_eq!(session.sql(&format!("select name, n from ({ranked}) where r = 2")), ["oak 4"]);
+}
+
+#[test]
+fn the_sql_of_a_recipe_carries_its_reading_options() {
+    let mut session = Session::over("id,note\n007,plain\n8,with, a comma\n9,\n");
+    let sql = session.analyzer.recipe_sql("clean", &[], &Default::default()).unwrap();
+    assert_eq!(session.sql(&sql), ["007 plain", "8 with, a comma"]);
+    assert_eq!(session.sql("select count(*) from input with (format = 'text')"), ["4"]);
+    let error = session.error("select * from input with (colour = 'red')");
+    assert!(error.message.contains("colour"), "{error}");
+}

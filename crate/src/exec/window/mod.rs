@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::groups::{Groups, sort_by_group};
 use super::sorter::Sorter;
+use super::store::gather;
 use super::stream::{Emit, Stream};
 use super::{BATCH_ROWS, exchange};
 use crate::batch::{Batch, Type};
@@ -46,7 +47,7 @@ pub fn compile<'a>(
         });
     }
     if partition.is_empty() {
-        let batch = input.gather()?;
+        let batch = gather(input)?;
         executor.job.reserve_rows(batch.rows, 32 + 16 * batch.columns.len())?;
         let mut rows: Vec<_> = (0..batch.rows as u32).collect();
         Sorter::new(&batch, &window.order, Some(executor.job)).sort(&mut rows);
