@@ -11,6 +11,7 @@ mod json;
 mod keys;
 mod markup;
 mod options;
+mod parsed;
 mod recogniser;
 mod rows;
 mod schema;
@@ -25,8 +26,9 @@ use std::sync::Arc;
 
 pub use cells::{Cells, Guess};
 pub use options::{Delimiter, Options};
+pub use parsed::{Parsed, Rejected, Room};
 pub use recogniser::{Recogniser, Verdict};
-pub use rows::{Parsed, Rejected, Room, Rows, Slot};
+pub use rows::{Rows, Slot};
 pub use schema::{FILE, Known, LINE, Schema, Selection};
 
 use crate::error::Result;

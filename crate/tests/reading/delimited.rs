@@ -82,6 +82,7 @@ fn a_second_row_of_units_or_of_names_within_a_group_is_header() {
     for top in [
         "name,low,high\n,m,°C\n",
         "Trees\n\nname,low,high\n(text),-,[m]\n",
+        "name,low,high\n,-,-\n",
         "name,height,\n,low,high\n",
         "tree,,\nname,low,high\n",
     ] {

@@ -124,6 +124,24 @@ proptest! {
         prop_assert_eq!(outcome.rows.len() + outcome.rejects.len(), 1 + lines.len().max(1));
     }
 
+    #[test]
+    fn every_row_of_a_sheet_is_read_as_it_was_written(
+        cells in proptest::collection::btree_map(1..60_u32, (0..3_u16, "x[a树,\"\n]{0,4}"), 0..20),
+        chunk_size in 1..60_usize,
+    ) {
+        let mut workbook = rust_xlsxwriter::Workbook::new();
+        let sheet = workbook.add_worksheet().write_row(0, 1, ["a", "b", "c"]).unwrap();
+        let mut expected = Vec::new();
+        for (row, (column, text)) in cells {
+            sheet.write(row, column + 1, &text).unwrap().write(row, (column + 1) % 3 + 1, "k").unwrap();
+            let mut written = [text, "k".into(), "∅".into()];
+            written.rotate_right(column.into());
+            expected.push(((row + 1).to_string(), written.to_vec()));
+        }
+        let outcome = read(workbook.save_to_buffer().unwrap(), "header=true types=text", chunk_size).unwrap();
+        prop_assert_eq!(outcome.lines.into_iter().zip(outcome.rows).collect::<Vec<_>>(), expected);
+    }
+
     /// Damage to its signature makes an archive some other file, and a tar has no checksum of its content.
     /// Nor has a zip of its directory, where a file may turn into a link and leave nothing to read.
     #[test]

@@ -79,10 +79,11 @@ impl Sample<'_> {
                 || guesses.get(column).is_some_and(|guess| is_typed(*guess))
                 || is_grouped(header, second, column)
         };
+        let is_dashes = second.cells.iter().all(|cell| matches!(&**cell, "" | "-"));
         self.is_wordy(header)
             && self.is_wordy(second)
             && second.cells != header.cells
-            && self.has_typed_header(&records[1..])
+            && (self.has_typed_header(&records[1..]) || is_dashes && guesses.iter().copied().any(is_typed))
             && second.cells.iter().enumerate().all(is_aside)
     }
 
