@@ -40,6 +40,11 @@ function watch(type) {
       const changes = new MutationObserver(() => {
         const { state } = document.querySelector('main').dataset;
         if (document.querySelector('[data-panel][aria-busy=false]')) times.first ??= elapsed();
+        const stale = Array.from(document.querySelectorAll('[data-panel][aria-busy=true]'), (panel) =>
+          panel.getBoundingClientRect(),
+        );
+        if (times.first && stale.every(({ top, bottom }) => bottom < 0 || top > innerHeight))
+          times.seen ??= elapsed();
         begun ||= state === 'running';
         if (state === 'running' || !begun) return;
         changes.disconnect();
@@ -107,9 +112,9 @@ export async function benchDashboards(names = Object.keys(CLICKED), repeats = 3)
       `\nThe page: ${Math.round((await scriptBytes(browser, server.url)) / 1000)} kB of gzipped script before a drop\n`,
     );
     console.log(
-      '| input | single job s | first panel s | whole dashboard s | click: first panel s | click: all s | longest pause s |',
+      '| input | single job s | first panel s | whole dashboard s | click: first panel s | click: on screen s | click: all s | longest pause s |',
     );
-    console.log('| --- | --: | --: | --: | --: | --: | --: |');
+    console.log('| --- | --: | --: | --: | --: | --: | --: | --: |');
     for (const name of names) {
       const job = { ...GROUPS.headline[name], twin: undefined };
       const runs = [];
@@ -131,6 +136,7 @@ export async function benchDashboards(names = Object.keys(CLICKED), repeats = 3)
         against('first'),
         against('whole'),
         ofClicks('first'),
+        ofClicks('seen'),
         ofClicks('whole'),
         pause >= 0.05 ? pause.toFixed(2) : '< 0.05',
       ];

@@ -26,6 +26,20 @@ test('a million rows scroll, page, sort and search', async () => {
   expect((await site.cells('Rows')).slice(0, 2)).toEqual([['977777'], ['877777']]);
 });
 
+test('a thousand columns scroll, with few of them drawn', async () => {
+  const row = (cell) => Array.from({ length: 1000 }, (_, index) => cell(index)).join();
+  const site = await visit({
+    files: { 'wide.csv': `${row((index) => `c_${index}`)}\n${row((index) => index)}\n` },
+  });
+  const cells = async () => (await site.cells('Rows'))[0];
+  expect((await cells()).length).toBeLessThan(100);
+  const grid = site.panel('Rows').locator('.grid');
+  await grid.evaluate((element) => element.scrollTo(element.scrollWidth / 2, 0));
+  await expect.poll(cells).toContain('505');
+  await grid.evaluate((element) => element.scrollTo(element.scrollWidth, 0));
+  await expect.poll(async () => (await cells()).at(-1)).toBe('999');
+});
+
 const LARGE = `kind,a,b,c,d\n${'x,1,2,3,4\nx,1,2,3,4\ny,5,6,7,8\n'.repeat(700_000)}`;
 
 function withLittleMemory() {

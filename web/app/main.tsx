@@ -1,5 +1,6 @@
 import { render } from 'preact';
 import { loadSavedTables } from './engine/saved.ts';
+import { warmUp } from './engine/warm-up.ts';
 import { reloadForThreads, storeForOffline } from './offline/register.ts';
 import { App } from './shell/App.tsx';
 import { sweep } from './transfer/spool.ts';
@@ -8,5 +9,6 @@ import { sweep } from './transfer/spool.ts';
 if (!(await reloadForThreads())) {
   render(<App />, document.body);
   loadSavedTables().then(storeForOffline);
+  warmUp();
   sweep();
 }

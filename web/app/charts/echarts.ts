@@ -61,7 +61,7 @@ export function mount(element: HTMLElement) {
 
   return {
     draw(drawing: Drawing, { onPick, onRange }: ChartEvents) {
-      chart.setOption(toOption(drawing), { notMerge: true, lazyUpdate: true });
+      chart.setOption(toOption(drawing), { notMerge: true });
       chart.off('click').off('brushEnd');
       chart.on('click', ({ name, dataType }) => void (dataType !== 'edge' && onPick?.(name)));
       if (drawing.kind === 'timeline' && onRange) listenForDrags(drawing.step, onRange);

@@ -118,6 +118,7 @@ function timeline({ times, series, step, format, formatTick }: Timeline, colors:
       ...axes(colors),
       type: 'value',
       splitNumber: 4,
+      minInterval: series.every(({ values }) => values.every(Number.isInteger)) ? 1 : 0,
       axisLabel: { color: colors.muted, formatter: (value: number) => formatTick(value) },
     },
     dataZoom: {
@@ -165,7 +166,8 @@ function heatMap({ cells, format }: HeatMap, colors: Palette): EChartsOption {
   };
   const highest = cells.reduce((most, [, value]) => Math.max(most, value), 0);
   return {
-    grid: { left: 4, right: 4, top: 4, bottom: 36, outerBoundsMode: 'same' },
+    // A day or two do not stretch to fill the chart.
+    grid: { left: 4, right: 4, top: 4, ...(days.length < 5 ? { height: 24 + 52 * days.length } : { bottom: 36 }), outerBoundsMode: 'same' },
     tooltip: {
       formatter: (hovered) => {
         const [hour = '', value] = cells[[hovered].flat()[0]?.dataIndex ?? 0] ?? [];

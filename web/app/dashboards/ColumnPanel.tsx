@@ -14,8 +14,8 @@ import { binningFor } from './bins.ts';
 import type { Scope } from './scope.ts';
 
 /** The SQL for a column's figures, over a table of its values. */
-function profileOf(column: Column, position: number, { from, needs }: Scope) {
-  const [table, value] = [`_column_${position}`, `${quoteName(column.name)} AS value`];
+function profileOf(column: Column, { from, needs }: Scope) {
+  const value = `${quoteName(column.name)} AS value`;
   const blank = isBlank({ ...column, name: 'value' });
   // Text and dates repeat, so each is counted once for both queries. Numbers and times may all differ.
   const counted = !isNumeric(column.type) && column.type !== 'TIMESTAMP';
@@ -30,9 +30,14 @@ function profileOf(column: Column, position: number, { from, needs }: Scope) {
     ...(isNumeric(column.type) ? ['avg(value) AS mean'] : []),
   ];
   const steps = counted
-    ? [{ keep: table, query: { sql: `SELECT ${value}, count(*) AS count FROM ${from} GROUP BY 1`, needs } }]
+    ? [
+        {
+          keep: '_values',
+          query: { sql: `SELECT ${value}, count(*) AS count FROM ${from} GROUP BY 1`, needs },
+        },
+      ]
     : needs;
-  const values = counted ? table : `(SELECT ${value} FROM ${from})`;
+  const values = counted ? '_values' : `(SELECT ${value} FROM ${from})`;
   return {
     facts: { sql: `SELECT ${figures.join(', ')} FROM ${values}`, needs: steps },
     countsBy: (key: string, order: string): Query => ({
@@ -44,14 +49,13 @@ function profileOf(column: Column, position: number, { from, needs }: Scope) {
 
 interface Props {
   column: Column;
-  position: number;
   scope: Scope;
   /** How many of the commonest values to show. */
   length: number;
 }
 
-export function ColumnPanel({ column, position, scope, length }: Props) {
-  const profile = profileOf(column, position, scope);
+export function ColumnPanel({ column, scope, length }: Props) {
+  const profile = profileOf(column, scope);
   // Telling decimals apart takes longest, so their panels do not hold up the others.
   const facts = useAnswer(profile.facts, { priority: column.type === 'DOUBLE' ? -2 : 0 });
   const [{ blanks, distinct_values, least, most, mean } = {}] = facts.rows;
@@ -108,6 +112,7 @@ export function ColumnPanel({ column, position, scope, length }: Props) {
       width="third"
       answer={facts.error ? facts : answer}
       intro={intro}
+      empty={t('No values')}
       drawing={bins ? binsToBars(bins) : toBars([answer], shape)}
     >
       {bins ? <Histogram bins={bins} /> : <Ranking rows={answer.rows} {...shape} />}

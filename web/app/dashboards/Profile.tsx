@@ -39,14 +39,8 @@ export function ProfileDashboard({ source }: { source: TableInfo }) {
             ['', t('Columns'), () => formatNumber(source.columns.length)],
           ]}
         />
-        {plain.slice(0, shown).map((column, index) => (
-          <ColumnPanel
-            key={column.name}
-            column={column}
-            position={index + 1}
-            scope={scope}
-            length={topLength(USUAL_LENGTH)}
-          />
+        {plain.slice(0, shown).map((column) => (
+          <ColumnPanel key={column.name} column={column} scope={scope} length={topLength(USUAL_LENGTH)} />
         ))}
         {plain.length > shown && (
           <div class="full">

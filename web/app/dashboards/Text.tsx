@@ -99,7 +99,7 @@ function Lines({ source, word, split }: { source: TableInfo; word: string; split
 function totalsOf(word?: string): [sql: string, figures: Figure[]] {
   if (word === undefined) {
     return [
-      'SELECT sum(count) AS words, count(*) AS distinct_words, count_if(count = 1) AS used_once FROM _words',
+      'SELECT coalesce(sum(count), 0) AS words, count(*) AS distinct_words, count_if(count = 1) AS used_once FROM _words',
       [
         ['words', t('Words')],
         ['distinct_words', t('Different words')],

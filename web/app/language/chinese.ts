@@ -219,6 +219,7 @@ export const chinese = {
   Max: '最大值',
   Mean: '平均值',
   Histogram: '直方图',
+  'No values': '没有非空值',
   'Show more columns': '显示更多列',
   'Whole number': '整数',
   'Decimal number': '小数',

@@ -1,14 +1,15 @@
-import type { Column, Result, Row } from 'dropreduce';
+import type { Column, Row } from 'dropreduce';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { Failure } from '../controls/Notice.tsx';
 import { isNumeric } from '../engine/quote.ts';
 import { formatCell } from '../language/format.ts';
 import { t } from '../language/translate.ts';
 import { toggleFilter } from '../state/filters.ts';
+import { type Rows, useRows } from './blocks.ts';
+import { columnsInSight, sizeColumns, totalWidth } from './grid-columns.ts';
 import { PAGE_ROWS, Pager } from './Pager.tsx';
 
 const ROW_HEIGHT = 32;
-export const BLOCK_ROWS = 200;
 /** Enough to fill the tallest grid, with some to spare on each side. */
 const DRAWN_ROWS = 40;
 const SPARE_ROWS = 8;
@@ -21,50 +22,13 @@ export interface Order {
 
 interface Props {
   label: string;
-  result: Pick<Result, 'columns' | 'rowCount' | 'rows'>;
+  result: Rows;
   /** The first block. */
   head: Row[];
   order?: Order;
   onSort?: (column: string) => void;
   /** The columns whose cells filter the dashboard. */
   filterable?: string[];
-}
-
-/** In characters, of which a Chinese one takes two. */
-function wantedWidth({ name }: Column, rows: Row[]) {
-  const measure = (text: string) => text.length + (text.match(/[\u2e80-\uffef]/g)?.length ?? 0);
-  const widest = Math.max(...rows.slice(0, 50).map((row) => measure(formatCell(row[name]).slice(0, 60))));
-  return Math.max(measure(name) + 1, widest * 1.1, 5) + 3;
-}
-
-/** The rows from `first` on. One block is fetched at a time, so a long scroll leaves no backlog. */
-function useRows(result: Props['result'], head: Row[], first: number, count: number) {
-  const store = useMemo(
-    () => ({ blocks: new Map([[0, head]]), fetching: false, error: undefined as Error | undefined }),
-    [result],
-  );
-  const [, redraw] = useState({});
-  const block = (row: number) => Math.floor(row / BLOCK_ROWS);
-  const missing = [block(first), block(first + count - 1)].find((index) => !store.blocks.has(index));
-
-  useLayoutEffect(() => {
-    if (missing === undefined || store.fetching || store.error) return;
-    store.fetching = true;
-    for (const index of store.blocks.keys()) if (Math.abs(index - missing) > 8) store.blocks.delete(index);
-    result
-      .rows(missing * BLOCK_ROWS, BLOCK_ROWS)
-      .then((rows) => store.blocks.set(missing, rows))
-      .catch((error) => Object.assign(store, { error }))
-      .finally(() => {
-        store.fetching = false;
-        redraw({});
-      });
-  });
-  const rows = Array.from(
-    { length: count },
-    (_, at) => store.blocks.get(block(first + at))?.[(first + at) % BLOCK_ROWS],
-  );
-  return { rows, error: store.error };
 }
 
 function Cell({ row, column, filterable }: { row: Row | undefined; column: Column; filterable?: boolean }) {
@@ -89,9 +53,9 @@ function Cell({ row, column, filterable }: { row: Row | undefined; column: Colum
   );
 }
 
-/** Draws only the rows in sight. */
+/** Draws only the rows and columns in sight. */
 export function Grid({ label, result, head, order, onSort, filterable }: Props) {
-  const { columns, rowCount } = result;
+  const { rowCount } = result;
   const scroller = useRef<HTMLDivElement>(null);
   const [position, setPosition] = useState({ result, start: 0, top: 0 });
   const { start, top } = position.result === result ? position : { start: 0, top: 0 };
@@ -100,11 +64,11 @@ export function Grid({ label, result, head, order, onSort, filterable }: Props) 
   const end = Math.min(rowCount, start + PAGE_ROWS);
   const first = Math.max(start, Math.min(start + top - SPARE_ROWS, end - DRAWN_ROWS));
   const { rows, error } = useRows(result, head, first, Math.min(DRAWN_ROWS, end - first));
-  const wanted = useMemo(() => columns.map((column) => wantedWidth(column, head)), [result]);
-  // On a phone, one column must not hide that there are others.
-  const widest = columns.length > 1 && innerWidth < 600 ? 26 : 59;
-  const widths = wanted.map((each) => Math.min(each, widest));
-  const isCut = wanted.some((each) => each > widest);
+  const columns = useMemo(() => sizeColumns(result.columns, head), [result]);
+  const [scrolled, setScrolled] = useState(0);
+  const { drawn, before, after } = columnsInSight(columns, scrolled);
+  // Spare room goes to the columns that are cut short, or else to a filler.
+  const stretching = before + after === 0 && drawn.some(({ isCut }) => isCut);
   const gutter = String(rowCount).length + 2;
 
   return (
@@ -115,26 +79,25 @@ export function Grid({ label, result, head, order, onSort, filterable }: Props) 
         aria-label={t('Rows of {name}', { name: label })}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
         tabIndex={0}
-        onScroll={({ currentTarget }) =>
-          setPosition({ result, start, top: Math.floor(currentTarget.scrollTop / ROW_HEIGHT) })
-        }
+        onScroll={({ currentTarget: { scrollTop, scrollLeft, scrollWidth } }) => {
+          setPosition({ result, start, top: Math.floor(scrollTop / ROW_HEIGHT) });
+          setScrolled(scrollLeft / scrollWidth);
+        }}
       >
-        <table
-          aria-rowcount={rowCount + 1}
-          style={{ minWidth: `${widths.reduce((sum, each) => sum + each, gutter)}ch` }}
-        >
+        <table aria-rowcount={rowCount + 1} style={{ minWidth: `${gutter + totalWidth(columns)}ch` }}>
           <colgroup>
             <col style={{ width: `${gutter}ch` }} />
-            {/* Spare room goes to the columns that are cut short, or else to a filler. */}
-            {wanted.map((each, index) => (
-              <col key={index} style={each > widest ? undefined : { width: `${each}ch` }} />
+            {before > 0 && <col style={{ width: `${before}ch` }} />}
+            {drawn.map(({ name, width, isCut }) => (
+              <col key={name} style={stretching && isCut ? undefined : { width: `${width}ch` }} />
             ))}
-            <col style={isCut ? { width: 0 } : undefined} />
+            <col style={stretching ? { width: 0 } : undefined} />
           </colgroup>
           <thead>
             <tr>
               <th class="gutter">#</th>
-              {columns.map(({ name, type }) => (
+              {before > 0 && <td />}
+              {drawn.map(({ name, type }) => (
                 <th
                   key={name}
                   class={isNumeric(type) ? 'number' : undefined}
@@ -166,7 +129,8 @@ export function Grid({ label, result, head, order, onSort, filterable }: Props) 
                 <th class="gutter" scope="row">
                   {first + index + 1}
                 </th>
-                {columns.map((column) => (
+                {before > 0 && <td />}
+                {drawn.map((column) => (
                   <Cell
                     key={column.name}
                     row={row}

@@ -45,10 +45,10 @@ export function Card({
 }
 
 /** Shows its children once the answer has rows, and until then why it has none. */
-export function Answered({ answer, children }: { answer: Answer; children: ComponentChildren }) {
+export function Answered({ answer, empty = t('No rows'), children }: { answer: Answer; empty?: string; children: ComponentChildren }) {
   if (answer.error) return <Failure error={answer.error} />;
   if (!answer.result) return <div class="skeleton" />;
-  return answer.result.rowCount > 0 ? children : <p class="empty">{t('No rows')}</p>;
+  return answer.result.rowCount > 0 ? children : <p class="empty">{empty}</p>;
 }
 
 interface PanelProps extends Omit<CardProps, 'pending' | 'anchor' | 'actions'> {
@@ -59,9 +59,11 @@ interface PanelProps extends Omit<CardProps, 'pending' | 'anchor' | 'actions'> {
   drawing?: Drawing;
   /** Shown whether or not there are rows. */
   intro?: ComponentChildren;
+  /** What to say when there are none. */
+  empty?: string;
 }
 
-export function Panel({ name, answer, whole, drawing, intro, children, ...card }: PanelProps) {
+export function Panel({ name, answer, whole, drawing, intro, empty, children, ...card }: PanelProps) {
   const actions = (
     <Actions
       name={name}
@@ -73,7 +75,7 @@ export function Panel({ name, answer, whole, drawing, intro, children, ...card }
   return (
     <Card {...card} pending={!answer.fresh} anchor={answer.anchor} actions={actions}>
       {intro}
-      <Answered answer={answer}>{children}</Answered>
+      <Answered answer={answer} empty={empty}>{children}</Answered>
     </Card>
   );
 }

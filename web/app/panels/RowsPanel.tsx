@@ -1,26 +1,27 @@
 import type { Column } from 'dropreduce';
-import { useId, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { InlineField } from '../controls/fields.tsx';
 import { type Answer, useAnswer } from '../engine/answer.ts';
 import type { Query } from '../engine/query.ts';
 import { holds, quoteName, where } from '../engine/quote.ts';
 import { t } from '../language/translate.ts';
 import { Actions } from './Actions.tsx';
-import { BLOCK_ROWS, Grid, type Order } from './Grid.tsx';
+import { BLOCK_ROWS } from './blocks.ts';
+import { Grid, type Order } from './Grid.tsx';
 import { Answered, Card, type Width } from './Panel.tsx';
 
 /** An answer for a grid, which fetches the later rows itself. */
 export const useRowsAnswer = (query: Query | undefined, priority?: number) =>
   useAnswer(query, { limit: BLOCK_ROWS, priority });
 
-function arrange(table: string, query: Query, columns: Column[], search: string, order?: Order): Query {
+function arrange(query: Query, columns: Column[], search: string, order?: Order): Query {
   const conditions = search ? columns.map((column) => holds(column, search)) : [];
   const sorting = order
     ? `\nORDER BY ${quoteName(order.column)}${order.descending ? ' DESC' : ''} NULLS LAST`
     : '';
   return {
-    sql: `SELECT * FROM ${quoteName(table)}${where(conditions, 'OR')}${sorting}`,
-    needs: [{ keep: table, query }],
+    sql: `SELECT * FROM _rows${where(conditions, 'OR')}${sorting}`,
+    needs: [{ keep: '_rows', query }],
   };
 }
 
@@ -42,9 +43,8 @@ export function RowsPanel({ title, name, answer: base, width, filterable, ...but
   const columns = base.result?.columns ?? [];
   const order = columns.some((column) => column.name === chosenOrder?.column) ? chosenOrder : undefined;
   const arranging = Boolean(search || order) && !base.error;
-  const table = `_rows_${useId().replace(/\W/g, '')}`;
   const arranged = useRowsAnswer(
-    arranging && base.fresh && base.query ? arrange(table, base.query, columns, search, order) : undefined,
+    arranging && base.fresh && base.query ? arrange(base.query, columns, search, order) : undefined,
     1,
   );
   const wanted = arranging ? arranged : base;
