@@ -37,6 +37,7 @@ test('an access log: rankings, filters, and Clean and download', async () => {
   await site.click('Clear all');
   expect((await site.totals())[0]).toBe('5');
 
+  await site.click('404', site.panel('Statuses'));
   await site.click('Clean and download');
   await site.receive(() => site.button('Download', site.page.getByRole('dialog')).click());
   await site.click('Download rows');

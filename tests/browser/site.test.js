@@ -175,10 +175,10 @@ test.each([
   {
     locale: 'en-US',
     colorScheme: 'light',
-    viewport: { width: 1280, height: 800 },
+    viewport: { width: 375, height: 700 },
     heading: 'Drop your logs',
   },
-  { locale: 'zh-CN', colorScheme: 'dark', viewport: { width: 375, height: 700 }, heading: '拖入日志' },
+  { locale: 'zh-CN', colorScheme: 'dark', viewport: { width: 1280, height: 800 }, heading: '拖入日志' },
 ])('every view fits and passes axe: $locale, $colorScheme', async ({ heading, ...options }) => {
   const site = await visit({ ...options, reducedMotion: 'reduce' });
   const { page } = site;

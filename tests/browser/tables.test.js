@@ -131,7 +131,9 @@ test('Clean keeps bare commas and drops blanks and repeats', async () => {
   expect(await site.cells('A required field is blank')).toEqual([
     ['listings.csv', '6', 'Clerk', 'NULL', 'Filing'],
   ]);
-  await site.page.keyboard.press('Escape');
+  await site.click('Show SQL', site.panel('A required field is blank'));
+  expect((await site.cells('Result'))[0].slice(0, 3)).toEqual(['listings.csv', '6', 'Clerk']);
+  await site.go('clean');
   await site.field('city').uncheck();
   await site.settle();
   expect(await site.cells('Result')).toHaveLength(5);

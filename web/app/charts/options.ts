@@ -167,7 +167,13 @@ function heatMap({ cells, format }: HeatMap, colors: Palette): EChartsOption {
   const highest = cells.reduce((most, [, value]) => Math.max(most, value), 0);
   return {
     // A day or two do not stretch to fill the chart.
-    grid: { left: 4, right: 4, top: 4, ...(days.length < 5 ? { height: 24 + 52 * days.length } : { bottom: 36 }), outerBoundsMode: 'same' },
+    grid: {
+      left: 4,
+      right: 4,
+      top: 4,
+      ...(days.length < 5 ? { height: 24 + 52 * days.length } : { bottom: 36 }),
+      outerBoundsMode: 'same',
+    },
     tooltip: {
       formatter: (hovered) => {
         const [hour = '', value] = cells[[hovered].flat()[0]?.dataIndex ?? 0] ?? [];

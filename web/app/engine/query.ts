@@ -53,10 +53,8 @@ export async function withResult<T>(
 
 function keep(analyzer: Analyzer, name: string, query: Query, options: JobOptions) {
   return withResult(analyzer, query, options, async (result) => {
-    // Rows too many to keep are read again for each use. The user's own statements may not fit in a view,
-    // and dropped rows have no SQL.
-    const hasSql = 'sql' in query ? !query.attempt : !query.parameters.dropped;
-    if (result.kept || !hasSql) return void (await result.asTable(name, options));
+    // Rows too many to keep are read again for each use. The user's own statements may not fit in a view.
+    if (result.kept || query.attempt) return void (await result.asTable(name, options));
     await analyzer.remove(name);
     await defineView(analyzer, name, await ownSql(analyzer, query));
   });

@@ -1,7 +1,7 @@
 import type { Column } from 'dropreduce';
 import type { Drawing } from '../charts/drawing.ts';
 import { Button, IconButton } from '../controls/Button.tsx';
-import { openDialog } from '../controls/Dialog.tsx';
+import { closeDialog, openDialog } from '../controls/Dialog.tsx';
 import { engine, whileBusy } from '../engine/jobs.ts';
 import { type Query, toSql } from '../engine/query.ts';
 import { t } from '../language/translate.ts';
@@ -12,6 +12,7 @@ import { SaveDialog } from '../transfer/SaveDialog.tsx';
 
 async function showSql(query: Query) {
   const sql = await whileBusy(engine().then((analyzer) => toSql(analyzer, query)));
+  closeDialog();
   openView('sql', { sql });
   runQuery(sql);
 }

@@ -45,7 +45,15 @@ export function Card({
 }
 
 /** Shows its children once the answer has rows, and until then why it has none. */
-export function Answered({ answer, empty = t('No rows'), children }: { answer: Answer; empty?: string; children: ComponentChildren }) {
+export function Answered({
+  answer,
+  empty = t('No rows'),
+  children,
+}: {
+  answer: Answer;
+  empty?: string;
+  children: ComponentChildren;
+}) {
   if (answer.error) return <Failure error={answer.error} />;
   if (!answer.result) return <div class="skeleton" />;
   return answer.result.rowCount > 0 ? children : <p class="empty">{empty}</p>;
@@ -75,7 +83,9 @@ export function Panel({ name, answer, whole, drawing, intro, empty, children, ..
   return (
     <Card {...card} pending={!answer.fresh} anchor={answer.anchor} actions={actions}>
       {intro}
-      <Answered answer={answer} empty={empty}>{children}</Answered>
+      <Answered answer={answer} empty={empty}>
+        {children}
+      </Answered>
     </Card>
   );
 }

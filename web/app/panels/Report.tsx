@@ -45,7 +45,7 @@ export function Cautions({ answer }: { answer: Answer }) {
 const showDropped = (dropped: Dropped) =>
   openDialog(
     <Dialog wide title={t('Rows dropped')}>
-      <QueryRows {...dropped} withoutSql />
+      <QueryRows {...dropped} />
     </Dialog>,
   );
 
