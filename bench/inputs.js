@@ -39,6 +39,13 @@ const piped =
     fs.closeSync(output);
   };
 
+/** Copies of another input end to end. A header is written once. */
+const repeated = (source, copies) => (target) => {
+  const bytes = fs.readFileSync(input(source));
+  const body = bytes.subarray(source.endsWith('.csv') ? bytes.indexOf('\n') + 1 : 0);
+  for (let copy = 0; copy < copies; copy++) fs.appendFileSync(target, copy ? body : bytes);
+};
+
 function* edited(pieces, edit) {
   for (const { path, text } of pieces) yield { path, text: edit(text) };
 }
@@ -61,6 +68,8 @@ const widen = (text) =>
       line.startsWith('date') ? `extra${column}` : (line.length * column) % 1000;
     return `${line},${Array.from({ length: 94 }, filler)}`;
   });
+const punctuate = (text) =>
+  text.replaceAll(/^([a-m])(\w+ \w+)/gm, (_, first, rest) => `“${first.toUpperCase()}${rest},”`);
 
 const INPUTS = {
   tv: tree(tvLogs),
@@ -73,7 +82,7 @@ const INPUTS = {
   'sales.csv': file(sales),
   'sales-1mb.csv': file(() => sales({ rows: 22_000 })),
   'sales-2m.csv': file(fewerSales),
-  'sales-10gb.csv': file(() => sales({ rows: 216_000_000 })),
+  'sales-10gb.csv': repeated('sales.csv', 37),
   'sales-crlf.csv': file(() => edited(fewerSales(), (text) => text.replaceAll('\n', '\r\n'))),
   'sales-quoted.csv': file(() => edited(fewerSales(), quoteAll)),
   'sales-wide.csv': file(() => edited(sales({ rows: 400_000 }), widen)),
@@ -85,9 +94,14 @@ const INPUTS = {
   'sales-gbk.csv': piped('sales-2m.csv', 'iconv', '-f', 'UTF-8', '-t', 'GBK'),
   'access.log': file(accessLog),
   'access-located.log': file(() => accessLog({ lines: 400_000, located: true })),
+  'access-1mb.log': file(() => accessLog({ lines: 5000 })),
+  'access-10gb.log': repeated('access.log', 30),
   'access-parts': tree(() => scattered(accessLog(), 80)),
   'urls.txt': file(urlLog),
   'words.txt': file(words),
+  'words-1mb.txt': file(() => words({ count: 150_000 })),
+  'words-2gb.txt': repeated('words.txt', 10),
+  'prose.txt': file(() => edited(words({ count: 15_000_000 }), punctuate)),
   'orders.csv': file(orders),
   'orders-5m.csv': file(() => orders({ rows: 5_000_000 })),
   'orders-hot.csv': file(() => orders({ rows: 5_000_000, customers: 1 })),

@@ -52,6 +52,7 @@ const words = {
   peer: `with ${LINES} select w, count(*) n from (select unnest(string_split(line,' ')) w from lines)
     group by w order by n desc, w limit 10`,
 };
+const wordCount = { ...words, request: { recipe: 'word-count', parameters: { n: 10 } } };
 const cleaning = (output) => ({ tables: access.tables, request: { recipe: 'access-clean' }, output });
 
 /** A group's name selects its jobs. All but `scale` run by default. */
@@ -60,7 +61,7 @@ export const GROUPS = {
     tv,
     csv: sums('sales.csv'),
     access,
-    words: { ...words, request: { recipe: 'word-count', parameters: { n: 10 } } },
+    words: wordCount,
     explode: {
       ...words,
       request: {
@@ -102,18 +103,26 @@ export const GROUPS = {
     clean: { tables: { input: 'sales-2m.csv' }, request: { recipe: 'clean' }, output: 'tsv' },
   },
   shapes: {
-    'tv-1mb': { ...tv, tables: { input: 'tv-1mb.txt' }, joined: undefined },
     'tv-one-file': { ...tv, tables: { input: 'tv.txt' } },
     'tv-reordered': { tables: { input: 'tv-reordered.txt' }, request: tvProgrammes },
     crlf: sums('sales-crlf.csv'),
     quoted: sums('sales-quoted.csv'),
     wide: sums('sales-wide.csv'),
+    prose: { tables: { input: 'prose.txt' }, request: wordCount.request },
     'hot-key': both({ input: 'orders-hot.csv' }, byCustomer),
     'tiny-files': { ...access, tables: { input: 'access-parts' }, joined: 'access.log' },
+  },
+  small: {
+    'tv-1mb': { ...tv, tables: { input: 'tv-1mb.txt' }, joined: undefined },
+    'csv-1mb': sums('sales-1mb.csv'),
+    'access-1mb': { ...access, tables: { input: 'access-1mb.log' } },
+    'words-1mb': { ...wordCount, tables: { input: 'words-1mb.txt' } },
   },
   scale: {
     'tv-70-days': { tables: { input: 'tv-70-days' }, request: tvProgrammes },
     'csv-10gb': sums('sales-10gb.csv'),
+    'access-10gb': { ...access, tables: { input: 'access-10gb.log' } },
+    'words-2gb': { ...wordCount, tables: { input: 'words-2gb.txt' } },
   },
 };
 
