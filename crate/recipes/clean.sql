@@ -11,8 +11,12 @@ with given as (
 filled as (
   select * from given
   where true
-{% for column in require or table_columns() %}
-    and trim(both {{ white_space }} from cast({{ column|name }} as string)) <> ''
+{# In groups, since one chain of a thousand conditions would be nested too deep. #}
+{% for group in (require or table_columns())|batch(100) %}
+    and ({% for column in group %}
+      {% if not loop.first %}and {% endif %}trim(both {{ white_space }} from cast({{ column|name }} as string)) <> ''
+{% endfor %}
+    )
 {% endfor %}
 {% if distinct %}
 ),

@@ -139,6 +139,14 @@ fn clean_keeps_text_as_it_is_and_rows_in_order() {
 }
 
 #[test]
+fn clean_takes_thousands_of_columns() {
+    let names: Vec<_> = (0..2000).map(|column| format!("v{column}")).collect();
+    let table = format!("{}\n{ones}1\n{ones}\n", names.join(","), ones = "1,".repeat(1999));
+    let text = Sandbox::with(&[("t", &table)]).run(&["run", "clean", "t"]).says("removed 1 row").text();
+    assert_eq!(text.lines().count(), 2);
+}
+
+#[test]
 fn dropped_rows_come_with_their_file_and_line() {
     let record = |start, end, channel| {
         let viewing = format!("<A s='10:{start}:00' e='10:{end}:00' sn='{channel}'/>");
