@@ -19,7 +19,7 @@ import { adjust, choice } from '../state/link.ts';
 import { DownloadDialog } from '../transfer/DownloadDialog.tsx';
 import { Board, TopLength, topLength } from './Board.tsx';
 import { FilterBar } from './FilterBar.tsx';
-import { narrow, type Scope, useReading } from './scope.ts';
+import { narrow, type Scope, useTotals } from './scope.ts';
 
 const RANKINGS: [column: string, title: Phrase, label: Phrase, condition?: string][] = [
   ['ip', 'Top addresses', 'Address'],
@@ -30,15 +30,16 @@ const RANKINGS: [column: string, title: Phrase, label: Phrase, condition?: strin
   ['province', 'Provinces', 'Province'],
 ];
 
+/** The fields that only some logs have. */
+const OPTIONAL = ['referer', 'browser', 'os', 'province', 'age'];
+
 const TOTALS = `count(*) AS hits,
   count(DISTINCT ip) AS visitors,
   sum(bytes) AS bytes,
   count_if(status >= 400) AS errors,
   min(time) AS first,
-  max(time) AS last`;
-
-/** The fields that only some logs have. */
-const OPTIONAL = ['referer', 'browser', 'os', 'province', 'age'];
+  max(time) AS last,
+  ${OPTIONAL.map((column) => `count(${column}) AS with_${column}`).join(',\n  ')}`;
 
 function Traffic({ totals, scope: { table, needs } }: { totals: Answer; scope: Scope }) {
   const [{ first, last } = {}] = totals.rows;
@@ -111,20 +112,12 @@ function Ages({ scope: { from, needs } }: { scope: Scope }) {
 export function AccessDashboard({ source }: { source: TableInfo }) {
   const filters = filtersOn(source.columns.map(({ name }) => name));
   const conditions = filterConditions(filters, source.columns);
-  const reading = useReading(source.name);
   const scope = narrow(source.name, conditions);
   const { table, from, needs } = scope;
-  const totals = useAnswer(reading.error ? undefined : { sql: `SELECT ${TOTALS}\nFROM ${from}`, needs }, {
-    priority: 3,
-  });
-  const counts = OPTIONAL.map((column) => `count(${column}) AS ${column}`);
-  const filled = useAnswer(
-    reading.error ? undefined : { sql: `SELECT ${counts.join(', ')} FROM ${quoteName(source.name)}` },
-    { priority: 2 },
-  );
+  const { whole, totals } = useTotals(source, scope, TOTALS);
 
   /** Whether the log has this field, as far as is known yet. */
-  const has = (column: string) => !OPTIONAL.includes(column) || Number(filled.rows[0]?.[column]) > 0;
+  const has = (column: string) => !OPTIONAL.includes(column) || Number(whole.rows[0]?.[`with_${column}`]) > 0;
   const hitsBy = (column: string, condition?: string): Query => ({
     sql: `SELECT ${column}, count(*) AS hits\nFROM ${from}\nWHERE ${column} IS NOT NULL${condition ? ` AND ${condition}` : ''}\nGROUP BY ${column}\nORDER BY hits DESC, ${column}\nLIMIT ${topLength()}`,
     needs,
@@ -159,7 +152,7 @@ export function AccessDashboard({ source }: { source: TableInfo }) {
           {t('Clean and download')}
         </Button>
       </FilterBar>
-      <Board lead={reading}>
+      <Board lead={whole}>
         <Totals
           answer={totals}
           figures={[

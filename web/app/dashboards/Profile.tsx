@@ -1,7 +1,6 @@
 import type { TableInfo } from 'dropreduce';
 import { useState } from 'preact/hooks';
 import { Button } from '../controls/Button.tsx';
-import { useAnswer } from '../engine/answer.ts';
 import { filterConditions } from '../engine/quote.ts';
 import { formatNumber } from '../language/format.ts';
 import { t } from '../language/translate.ts';
@@ -11,7 +10,7 @@ import { filtersOn } from '../state/filters.ts';
 import { Board, TopLength, topLength } from './Board.tsx';
 import { ColumnPanel } from './ColumnPanel.tsx';
 import { FilterBar } from './FilterBar.tsx';
-import { narrow, useReading } from './scope.ts';
+import { narrow, useTotals } from './scope.ts';
 
 const COLUMNS_AT_A_TIME = 12;
 const USUAL_LENGTH = 5;
@@ -21,17 +20,16 @@ export function ProfileDashboard({ source }: { source: TableInfo }) {
   const plain = source.columns.filter(({ type }) => !type.startsWith('ARRAY'));
   const names = plain.map(({ name }) => name);
   const filters = filtersOn(names);
-  const reading = useReading(source.name);
   const scope = narrow(source.name, filterConditions(filters, plain));
-  const select = (columns: string) => ({ sql: `SELECT ${columns} FROM ${scope.from}`, needs: scope.needs });
-  const totals = useAnswer(reading.error ? undefined : select('count(*) AS row_count'), { priority: 2 });
+  const { whole, totals } = useTotals(source, scope, 'count(*) AS row_count');
+  const rows = { sql: `SELECT * FROM ${scope.from}`, needs: scope.needs };
 
   return (
     <>
       <FilterBar filters={filters}>
         <TopLength usual={USUAL_LENGTH} />
       </FilterBar>
-      <Board lead={reading}>
+      <Board lead={whole}>
         <Totals
           answer={totals}
           figures={[
@@ -47,7 +45,7 @@ export function ProfileDashboard({ source }: { source: TableInfo }) {
             <Button onClick={() => setShown(shown + 2 * COLUMNS_AT_A_TIME)}>{t('Show more columns')}</Button>
           </div>
         )}
-        <QueryRows title={t('Rows')} name={source.name} query={select('*')} filterable={names} />
+        <QueryRows title={t('Rows')} name={source.name} query={rows} filterable={names} />
       </Board>
     </>
   );

@@ -1,3 +1,4 @@
+import type { TableInfo } from 'dropreduce';
 import { LEAD, useAnswer } from '../engine/answer.ts';
 import type { Step } from '../engine/query.ts';
 import { quoteName, where } from '../engine/quote.ts';
@@ -18,6 +19,18 @@ export function narrow(table: string, conditions: string[], needs: Step[] = []):
   return { table: '_filtered', from: '_filtered', needs: [{ keep: '_filtered', query }] };
 }
 
-/** Reads a table's files into memory, if they fit. The answer has no rows, only the report. */
-export const useReading = (table: string) =>
-  useAnswer({ sql: `CACHE TABLE ${quoteName(table)}` }, { priority: LEAD });
+/** The engine can keep no more, and trying would cost a reading of its own. */
+const MOST_KEPT_BYTES = 3 * 2 ** 30;
+
+/** One row of figures: `whole` for the table, whose files it reads into memory if they fit, and `totals` for the scope. */
+export function useTotals(source: TableInfo, scope: Scope, figures: string) {
+  const table = quoteName(source.name);
+  const cache = source.bytes < MOST_KEPT_BYTES ? `CACHE TABLE ${table};\n` : '';
+  const whole = useAnswer({ sql: `${cache}SELECT ${figures}\nFROM ${table}` }, { priority: LEAD });
+  const isNarrowed = scope.table !== source.name && !whole.error;
+  const query = { sql: `SELECT ${figures}\nFROM ${scope.from}`, needs: scope.needs };
+  const narrowed = useAnswer(isNarrowed ? query : undefined, { priority: 2 });
+  // Until the first filter's figures come, those before it stay.
+  const rows = narrowed.result ? narrowed.rows : whole.rows;
+  return { whole, totals: isNarrowed ? { ...narrowed, rows } : whole };
+}
