@@ -25,6 +25,19 @@ const attempt = (job) =>
     (error) => console.error(`While tracing: ${error.message}`),
   );
 
+/** What a click on the TV dashboard asks. */
+async function narrowViewing(analyzer) {
+  const [row] = await (await analyzer.sql('select channel, programme, date from viewing limit 1')).rows();
+  const { channel, programme, date } = row;
+  for (const filter of [{ channel }, { programme }, { from: date, to: date }, { from: `${date} 20:00` }]) {
+    for (const recipe of ['tv-top', 'tv-ratings', 'tv-flow']) await attempt(analyzer.run(recipe, filter));
+  }
+  await attempt(
+    analyzer.sql(`select sum(unix_timestamp(end_time)) from viewing
+      where '${channel}' in (channel, programme) and end_time > cast('${date}' as timestamp) - interval 1 hour`),
+  );
+}
+
 /** What most people do: common files, the recipes that fit, everyday SQL, and exports as text. */
 export async function runUsualJobs(analyzer) {
   const samples = [
@@ -49,6 +62,7 @@ export async function runUsualJobs(analyzer) {
       await attempt(analyzer.run(name));
       for (const chosen of choices) await attempt(analyzer.run(name, chosen));
     }
+    if (tables[0].format === 'tv') await narrowViewing(analyzer);
     const sorted = await analyzer.sql('select * from input order by 1 limit 5000');
     await sorted.asTable('sorted');
     for (const format of ['csv', 'tsv', 'jsonl', 'hive'])
