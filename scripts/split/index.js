@@ -9,8 +9,14 @@ import { run } from '../programs.js';
 import { takeNames } from './names.js';
 import { runUsualJobs } from './usual-jobs.js';
 
-const RARE_FEATURES =
-  /\b(rust_xlsxwriter|calamine|cfb|zopfli|zip::(read|write)|zlib_rs::deflate|arrow_ipc|flatbuffers|lz4_flex|libbz2_rs_sys|ruzstd|deflate64|jieba_rs|xlsx)::/;
+const RARE_FEATURES = new RegExp(
+  `\\b(${[
+    'rust_xlsxwriter|calamine|cfb|xlsx',
+    'arrow_ipc|flatbuffers|lz4_flex|(format|document)::arrow',
+    '(?<!::)zip|zopfli|zlib_rs::deflate|deflate64|bzip2|libbz2_rs_sys|ruzstd|input::zstd|output::tree',
+    'jieba_rs|plan::explain|jiff::(error|fmt::strtime)|encoding_rs::variant::decode_to_utf16\\w*',
+  ].join('|')})\\b`,
+);
 /** The engine uses a small part of each. */
 const LARGE_LIBRARIES =
   /\b(sqlparser|minijinja|arrow_\w+|regex_automata|aho_corasick)::| as core::fmt::Debug>/;

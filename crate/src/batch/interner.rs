@@ -39,6 +39,12 @@ fn long_text(view: u128, buffers: &[impl Deref<Target = [u8]>]) -> &[u8] {
     &buffers[(view >> 64) as u32 as usize][(view >> 96) as usize..][..view as u32 as usize]
 }
 
+/// Brings memory into the cache. Wasm has no instruction for that but a load.
+#[inline(always)]
+fn fetch(loads: impl Iterator<Item = u8>) {
+    std::hint::black_box(loads.fold(0, |all, byte| all | byte));
+}
+
 impl Interner {
     pub fn len(&self) -> usize {
         self.hashes.len()
@@ -76,13 +82,14 @@ impl Interner {
             codes.iter_mut().zip(&hashes).for_each(|(code, &hash)| *code = self.slots.guess(hash));
 
             if let Some(last) = self.len().checked_sub(1) {
-                for ((code, is_known), &view) in codes.iter_mut().zip(&mut is_known).zip(views) {
-                    *code = (*code).min(last as u32);
+                codes.iter_mut().for_each(|code| *code = (*code).min(last as u32));
+                fetch(codes.iter().map(|&code| self.texts.views[code as usize] as u8));
+                for ((code, is_known), &view) in codes.iter().zip(&mut is_known).zip(views) {
                     let difference = self.texts.views[*code as usize] ^ view;
                     *is_known =
                         (difference as u64 == 0) & (((difference >> 64) as u64 == 0) | !is_short(view));
                 }
-                self.texts.fetch(rows.iter().map(|at| codes[at]));
+                fetch(rows.iter().filter_map(|at| self.texts.first_byte(codes[at])));
                 for at in rows.iter() {
                     let own = || long_text(self.texts.views[codes[at] as usize], &self.texts.blocks);
                     is_known[at] = is_known[at] && same_bytes(own(), text(at));
@@ -124,14 +131,11 @@ impl Interner {
 }
 
 impl Texts {
-    /// Brings these texts into the cache. Wasm has no instruction for that but a load.
+    /// That of a long text. For a short one it is any byte, or none.
     #[inline(always)]
-    fn fetch(&self, codes: impl Iterator<Item = u32>) {
-        let first_byte = |code: u32| {
-            let place = (self.views[code as usize] >> 64) as u64;
-            self.blocks.get(place as u32 as usize)?.get((place >> 32) as usize)
-        };
-        std::hint::black_box(codes.filter_map(first_byte).fold(0, |all, byte| all | byte));
+    fn first_byte(&self, code: u32) -> Option<u8> {
+        let place = (self.views[code as usize] >> 64) as u64;
+        self.blocks.get(place as u32 as usize)?.get((place >> 32) as usize).copied()
     }
 
     /// Whether the view `own` is of the same text as `view`, which points elsewhere.

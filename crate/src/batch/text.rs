@@ -172,17 +172,23 @@ impl TextBuilder {
 pub fn view(source: &[u8], buffer: u32, range: Range<usize>) -> u128 {
     let length = source[range.clone()].len();
     // Two loads and masks: copying a run-time length would call `memcpy` for every row.
-    let mut padded = [0; INLINE];
-    let head = source[range.start..].first_chunk().unwrap_or_else(|| {
-        padded[..source.len() - range.start].copy_from_slice(&source[range.start..]);
-        &padded
-    });
-    let [a, b, c, d, rest @ ..]: [u8; INLINE] = *head;
+    let halves =
+        |[a, b, c, d, rest @ ..]: [u8; INLINE]| (u32::from_le_bytes([a, b, c, d]), u64::from_le_bytes(rest));
+    let (head, rest) = match source[range.start..].first_chunk() {
+        Some(bytes) => halves(*bytes),
+        None => halves(padded(&source[range.start..])),
+    };
     let [low_mask, high_mask] = INLINE_MASKS[length.min(INLINE)];
-    let low = u64::from(u32::from_le_bytes([a, b, c, d])) << 32 & low_mask | length as u64;
+    let low = u64::from(head) << 32 & low_mask | length as u64;
     let place = (range.start as u64) << 32 | u64::from(buffer);
-    let high = std::hint::select_unpredictable(length <= INLINE, u64::from_le_bytes(rest) & high_mask, place);
+    let high = std::hint::select_unpredictable(length <= INLINE, rest & high_mask, place);
     u128::from(high) << 64 | u128::from(low)
+}
+
+#[cold]
+#[inline(never)]
+fn padded(end: &[u8]) -> [u8; INLINE] {
+    std::array::from_fn(|at| end.get(at).copied().unwrap_or(0))
 }
 
 /// The bits of a view's halves that a short text fills.

@@ -179,12 +179,16 @@ impl<'a> Rows<'a> {
         for row in 0..self.count {
             let skip = skipped.as_ref().is_some_and(|skipped| skipped.is_null(row));
             match if skip { Err(Miss::Null) } else { step(row) } {
-                Ok(()) => nulls.append_non_null(),
+                Ok(()) => {}
                 Err(Miss::Fault(reason)) if !lenient => return Err(self.fault(row, reason)),
                 Err(Miss::TooLarge) => return Err(self.fault(row, "the result is too large")),
-                Err(_) => nulls.append_null(),
+                Err(_) => {
+                    nulls.append_n_non_nulls(row - nulls.len());
+                    nulls.append_null();
+                }
             }
         }
+        nulls.append_n_non_nulls(self.count - nulls.len());
         Ok(nulls.finish())
     }
 

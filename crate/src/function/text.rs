@@ -2,7 +2,7 @@
 
 use arrow_array::Array;
 use arrow_array::cast::AsArray;
-use memchr::{memchr, memmem};
+use memchr::{memchr, memmem, memrchr};
 
 use super::binding::Binding;
 use super::call::Call;
@@ -26,7 +26,7 @@ fn byte_of(text: &str, index: i64) -> usize {
 
 #[inline]
 pub fn characters(text: &str) -> i64 {
-    text.chars().count() as i64
+    (if text.is_ascii() { text.len() } else { text.chars().count() }) as i64
 }
 
 #[inline]
@@ -34,6 +34,14 @@ fn find(text: &str, wanted: &str) -> Option<usize> {
     match wanted.as_bytes() {
         &[byte] => memchr(byte, text.as_bytes()),
         wanted => memmem::find(text.as_bytes(), wanted),
+    }
+}
+
+#[inline]
+fn rfind(text: &str, wanted: &str) -> Option<usize> {
+    match wanted.as_bytes() {
+        &[byte] => memrchr(byte, text.as_bytes()),
+        wanted => memmem::rfind(text.as_bytes(), wanted),
     }
 }
 
@@ -45,7 +53,7 @@ fn find_nth(text: &str, delimiter: &str, count: i64, step: usize) -> Option<usiz
         let next = |from: usize| Some(from + find(&text[from..], delimiter)?);
         (1..count).try_fold(next(0)?, |at, _| next(text.ceil_char_boundary(at + step)))
     } else {
-        let previous = |end: usize| text[..text.floor_char_boundary(end)].rfind(delimiter);
+        let previous = |end: usize| rfind(&text[..text.floor_char_boundary(end)], delimiter);
         (count..-1).try_fold(previous(text.len())?, |at, _| previous(at + delimiter.len() - step))
     }
 }
@@ -80,9 +88,7 @@ pub fn rewrite(binding: Binding, rewrite: fn(&str, &mut String)) -> Result<Call>
 }
 
 pub fn lower(text: &str, result: &mut String) {
-    // Curly quotes, dashes and Chinese have no case, which spares looking them up.
-    let is_simple = |letter| matches!(letter, '\0'..='\x7f' | '\u{2000}'..='\u{20ff}' | '\u{3000}'..='\u{9fff}' | '\u{ff00}'..='\u{ff20}');
-    if text.is_ascii() || text.chars().all(is_simple) {
+    if text.is_ascii() {
         result.push_str(text);
         result.make_ascii_lowercase();
     } else if text.contains('Σ') {

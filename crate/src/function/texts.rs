@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use arrow_array::builder::make_view;
 use arrow_array::cast::AsArray;
-use arrow_array::{Array, ArrayRef, StringViewArray};
+use arrow_array::{ArrayRef, StringViewArray};
 use arrow_buffer::{Buffer, NullBuffer};
 
 use super::call::{Operand, Rows};
@@ -53,9 +54,10 @@ impl<'a> Texts<'a> {
         Located { text, source, buffer, start: text.as_ptr().addr() - source.as_ptr().addr() }
     }
 
-    /// All `rows` texts in lower case, if they are ASCII: one pass over their bytes, not one for each.
-    pub fn ascii_lowercase(&self, rows: usize) -> Option<ArrayRef> {
-        let (views, buffers, nulls) = Some(self.array).filter(|array| array.len() == rows)?.gc().into_parts();
+    /// The texts with A to Z in lower case, and whether they are all ASCII: one pass over their bytes, not one
+    /// for each.
+    pub fn ascii_lowercase(&self) -> (ArrayRef, bool) {
+        let (views, buffers, nulls) = self.array.gc().into_parts();
         let (mut views, mut is_ascii) = (views.to_vec(), buffers.iter().all(|buffer| buffer.is_ascii()));
         for view in bytemuck::cast_slice_mut::<_, [u8; 16]>(&mut views) {
             // After its length, a view holds a short text whole, or a long one's first four bytes.
@@ -63,17 +65,20 @@ impl<'a> Texts<'a> {
             is_ascii &= view[4..end].is_ascii();
             view[4..end].make_ascii_lowercase();
         }
-        let lowered = || buffers.iter().map(|buffer| Buffer::from_vec(buffer.to_ascii_lowercase())).collect();
-        // SAFETY: every text keeps its place and its length, and is ASCII.
-        is_ascii
-            .then(|| Arc::new(unsafe { StringViewArray::new_unchecked(views.into(), lowered(), nulls) }) as _)
+        let lowered = buffers.iter().map(|buffer| Buffer::from_vec(buffer.to_ascii_lowercase())).collect();
+        // SAFETY: every text keeps its place and its length, and only ASCII letters have changed.
+        (Arc::new(unsafe { StringViewArray::new_unchecked(views.into(), lowered, nulls) }), is_ascii)
     }
 
-    fn with_views(&self, views: Vec<u128>, nulls: Option<NullBuffer>) -> ArrayRef {
-        // SAFETY: each view is empty, or made by `Located::view` from a `str` within this array.
-        Arc::new(unsafe {
-            StringViewArray::new_unchecked(views.into(), self.array.data_buffers().clone(), nulls)
-        })
+    /// `more` becomes the buffer after this array's own.
+    fn with_views(&self, views: Vec<u128>, more: Vec<u8>, nulls: Option<NullBuffer>) -> ArrayRef {
+        let more = (!more.is_empty()).then(|| Buffer::from_vec(more));
+        let buffers = match more {
+            Some(more) => self.array.data_buffers().iter().cloned().chain([more]).collect(),
+            None => self.array.data_buffers().clone(),
+        };
+        // SAFETY: each view is empty, or made from a `str` within this array or within `more`.
+        Arc::new(unsafe { StringViewArray::new_unchecked(views.into(), buffers, nulls) })
     }
 }
 
@@ -110,12 +115,20 @@ impl<'a> Located<'a> {
 pub struct Parts<'a> {
     pub whole: Located<'a>,
     views: &'a mut Vec<u128>,
+    /// The bytes of parts that were rewritten, and the number of the buffer that they will be.
+    rewritten: (&'a mut Vec<u8>, u32),
 }
 
 impl Parts<'_> {
     #[inline(always)]
     pub fn push(&mut self, range: Range<usize>) {
         self.views.push(self.whole.view(&self.whole.text[range]));
+    }
+
+    pub fn push_rewritten(&mut self, part: &str) {
+        let (bytes, buffer) = &mut self.rewritten;
+        self.views.push(make_view(part.as_bytes(), *buffer, bytes.len() as u32));
+        bytes.extend_from_slice(part.as_bytes());
     }
 }
 
@@ -135,7 +148,7 @@ impl<'a> Rows<'a> {
             let whole = texts.located(row);
             cut(row, whole.text).map(|part| views[row] = whole.view(part))
         })?;
-        Ok(texts.with_views(views, nulls))
+        Ok(texts.with_views(views, Vec::new(), nulls))
     }
 
     /// An array of parts of each text of the first operand.
@@ -143,11 +156,15 @@ impl<'a> Rows<'a> {
         let texts = self.texts(0);
         // Room for words of ordinary length: growing would copy them all.
         let mut views = Vec::with_capacity((texts.array.total_buffer_bytes_used() / 5).min(1 << 22));
+        let (mut bytes, buffer) = (Vec::new(), texts.array.data_buffers().len() as u32);
         let (offsets, nulls) = self.offsets(&mut |row| {
-            cut(row, &mut Parts { whole: texts.located(row), views: &mut views })?;
+            cut(
+                row,
+                &mut Parts { whole: texts.located(row), views: &mut views, rewritten: (&mut bytes, buffer) },
+            )?;
             Ok(views.len())
         })?;
-        Ok(list(offsets, texts.with_views(views, None), nulls))
+        Ok(list(offsets, texts.with_views(views, bytes, None), nulls))
     }
 
     /// The offsets and NULLs of an array result. `append` adds a row's elements and returns the total so far.

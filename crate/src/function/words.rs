@@ -2,21 +2,19 @@
 
 use std::ops::Range;
 
-use arrow_array::cast::AsArray;
 use encoding_rs::Encoding;
-use jieba_rs::Jieba;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::binding::Binding;
 use super::byte_class::ByteClass;
 use super::call::{Call, Operand, Rows};
-use super::text;
 use super::texts::Parts;
 use crate::batch::Type;
 use crate::error::Result;
 
 #[cfg(not(target_arch = "wasm32"))]
-fn segmenter() -> Result<&'static Jieba> {
+fn segmenter() -> Result<&'static jieba_rs::Jieba> {
+    use jieba_rs::Jieba;
     static JIEBA: std::sync::LazyLock<Jieba> = std::sync::LazyLock::new(Jieba::new);
     Ok(&JIEBA)
 }
@@ -48,6 +46,9 @@ mod fetched {
     }
 
     pub fn segmenter() -> Result<&'static Jieba> {
+        if let Some(jieba) = JIEBA.get() {
+            return Ok(jieba);
+        }
         let loader = lock(&LOADER);
         if let Some(jieba) = JIEBA.get() {
             return Ok(jieba);
@@ -65,20 +66,8 @@ fn is_han(character: char) -> bool {
 pub fn words(binding: Binding) -> Result<Call> {
     let word_bytes = ByteClass::new([b'a'..=b'z', b'0'..=b'9', b'_'..=b'_']);
     binding.call(&[Type::String], Type::Array(Box::new(Type::String)), move |rows| {
-        let texts = rows.texts(0);
-        let lowered = texts.ascii_lowercase(rows.count);
-        let all_ascii = lowered.is_some();
-        let lower_each = || {
-            rows.written(|row, result| {
-                text::lower(texts.at(row), result);
-                Ok(())
-            })
-        };
-        let array = lowered.map_or_else(lower_each, Ok)?;
-        let has_han = |text: &str| !text.is_ascii() && text.contains(is_han);
-        let chinese = !all_ascii && array.as_string_view().iter().flatten().any(has_han);
-        let jieba = chinese.then(segmenter).transpose()?;
-        Rows { operands: &[Operand { array, constant: false }], ..rows }.parts(|_, parts| {
+        let ((array, all_ascii), mut failure) = (rows.texts(0).ascii_lowercase(), None);
+        let words = Rows { operands: &[Operand { array, constant: false }], ..rows }.parts(|_, parts| {
             let mut rest = parts.whole;
             loop {
                 let other = if all_ascii { None } else { first_stretch_beyond_ascii(rest.text) };
@@ -86,9 +75,12 @@ pub fn words(binding: Binding) -> Result<Call> {
                 ascii_words(&word_bytes, parts);
                 let Some(other) = other else { return Ok(()) };
                 (parts.whole, rest) = (rest.part(other.clone()), rest.part(other.end..rest.text.len()));
-                any_words(jieba, parts);
+                if failure.is_none() {
+                    failure = any_words(parts).err();
+                }
             }
-        })
+        });
+        failure.map_or(words, Err)
     })
 }
 
@@ -120,7 +112,7 @@ fn ascii_words(word_bytes: &ByteClass, parts: &mut Parts) {
     });
 }
 
-fn any_words(jieba: Option<&Jieba>, parts: &mut Parts) {
+fn any_words(parts: &mut Parts) -> Result<()> {
     let (text, mut start) = (parts.whole.text, 0);
     let run = |start: usize, han: bool| -> Range<usize> {
         start
@@ -131,16 +123,19 @@ fn any_words(jieba: Option<&Jieba>, parts: &mut Parts) {
     while start < text.len() {
         let other = run(start, false);
         for (at, word) in text[other.clone()].unicode_word_indices() {
-            parts.push(start + at..start + at + word.len());
+            if word.chars().all(|letter| letter.is_ascii() || letter.to_lowercase().eq([letter])) {
+                parts.push(start + at..start + at + word.len());
+            } else {
+                parts.push_rewritten(&word.to_lowercase());
+            }
         }
         let han = run(other.end, true);
-        for token in jieba
-            .filter(|_| !han.is_empty())
-            .into_iter()
-            .flat_map(|jieba| jieba.cut(&text[han.clone()], true))
-        {
-            parts.push(han.start + token.byte_start..han.start + token.byte_end);
+        if !han.is_empty() {
+            for token in segmenter()?.cut(&text[han.clone()], true) {
+                parts.push(han.start + token.byte_start..han.start + token.byte_end);
+            }
         }
         start = han.end;
     }
+    Ok(())
 }

@@ -103,6 +103,8 @@ pub struct Unchecked {
     /// Where it starts in the block.
     pub(super) start: usize,
     pub(super) is_text: bool,
+    /// Whether it is already known to be ASCII.
+    pub(super) is_ascii: bool,
     pub(super) place: Place,
 }
 
@@ -125,6 +127,7 @@ impl Unchecked {
         let (mut damage, mut at) = (Vec::new(), 0);
         let bytes = &mut self.block.bytes[self.start..self.block.filled];
         while self.is_text
+            && !self.is_ascii
             && let Err(error) = simdutf8::compat::from_utf8(&bytes[at..])
         {
             at += error.valid_up_to();

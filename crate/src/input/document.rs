@@ -127,7 +127,13 @@ impl Document {
         let is_last = self.has_ended && self.block.filled == 0;
         self.has_begun = true;
         let place = Place { line, is_last, context };
-        Ok(Some(Unchecked { block, start, is_text: self.binary.is_none(), place }))
+        Ok(Some(Unchecked {
+            block,
+            start,
+            is_text: self.binary.is_none(),
+            is_ascii: self.encoding.is_none(),
+            place,
+        }))
     }
 
     /// A chunk out of a stretch that was read ahead, and where in its block it starts. If there is none, the

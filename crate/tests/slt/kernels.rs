@@ -31,7 +31,7 @@ fn apply(name: &str, texts: &[String], constants: &[(Value, Type)]) -> Vec<Value
     (0..texts.len()).map(|row| Value::at(&result, row)).collect()
 }
 
-fn array<'a>(parts: impl Iterator<Item = &'a str>) -> Value {
+fn array(parts: impl Iterator<Item = impl Into<String>>) -> Value {
     Value::Array(parts.map(|part| Value::String(part.into())).collect())
 }
 
@@ -56,7 +56,7 @@ proptest! {
 
     #[test]
     fn words_are_unicodes(texts in texts("[aZ19_.,;:'\" -]{0,140}|[ -~\t\r]{0,40}|[aÉΣя1.' ]{0,20}|[aB1.’“—_\u{301} ]{0,60}")) {
-        let words: Vec<_> = texts.iter().map(|text| array(text.to_lowercase().unicode_words())).collect();
+        let words: Vec<_> = texts.iter().map(|text| array(text.unicode_words().map(str::to_lowercase))).collect();
         prop_assert_eq!(apply("words", &texts, &[]), words);
     }
 
