@@ -142,6 +142,12 @@ test('it works offline after one visit, and takes up a new release', async () =>
   await page.evaluate(async () => (await navigator.serviceWorker.ready).update());
   await site.button('Reload').click();
   await page.waitForFunction(() => document.title === 'Newer dropreduce' && crossOriginIsolated);
+
+  // With no files open, a visit is enough.
+  await edit('index.html', (html) => html.replace('Newer', 'Newest'));
+  await edit('service-worker.js', (code) => code.replace('newer', 'newest'));
+  await page.reload();
+  await page.waitForFunction(() => document.title === 'Newest dropreduce');
 });
 
 test('the keyboard alone filters and downloads', async () => {
