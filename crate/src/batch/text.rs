@@ -115,18 +115,6 @@ impl TextBuilder {
         self.nulls.append_non_null();
     }
 
-    /// Gives their number.
-    ///
-    /// # Safety
-    /// As for [`Self::push_range`].
-    #[inline(always)]
-    pub unsafe fn push_ranges(&mut self, ranges: impl Iterator<Item = Range<usize>>) -> usize {
-        let (source, before) = (self.buffers[0].as_slice(), self.views.len());
-        self.views.extend(ranges.map(|range| view(source, 0, range)));
-        self.nulls.append_n_non_nulls(self.views.len() - before);
-        self.views.len() - before
-    }
-
     #[inline]
     pub fn push(&mut self, text: &str) {
         if self.copied.len() > BLOCK {

@@ -19,27 +19,19 @@ pub type Pairs = (Batch, Vec<u32>);
 
 /// While most pairs are new, only one batch in this many is searched for repeats.
 const SAMPLED: usize = 8;
-/// Pairs that are not of one text are dear to merge, so they are searched until there are this many.
-const MANY_PAIRS: usize = 1 << 20;
 
 pub struct Distinct {
     seen: Groups,
     store: Store<Vec<u32>>,
     /// How many batches to keep as they are. The merge drops their repeats more cheaply.
     unsearched: usize,
-    searches_until: usize,
 }
 
 impl Distinct {
     pub fn new(types: &[Type]) -> Self {
         let mut store = Store::new(types);
         store.insists = true;
-        Self {
-            seen: Groups::default(),
-            store,
-            unsearched: 0,
-            searches_until: if types == [Type::String] { 0 } else { MANY_PAIRS },
-        }
+        Self { seen: Groups::default(), store, unsearched: 0 }
     }
 
     /// The distinct pairs of a batch, for input whose repeats never span batches. Nothing is kept.
@@ -55,7 +47,7 @@ impl Distinct {
             return Ok(());
         }
         let (new, ids) = self.unseen(&values, ids, Groups::number)?;
-        if new.rows > values.rows / 4 * 3 && self.seen.count() > self.searches_until {
+        if new.rows > values.rows / 4 * 3 {
             self.unsearched = SAMPLED - 1;
         }
         if new.rows > 0 {

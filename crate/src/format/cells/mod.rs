@@ -3,7 +3,6 @@
 pub mod date;
 mod guess;
 mod number;
-mod usual;
 
 use std::sync::Arc;
 
@@ -19,7 +18,7 @@ use jiff::tz::TimeZone;
 pub use number::Mark;
 use number::Number;
 
-use crate::batch::TextBuilder;
+use crate::batch::{MICROS_PER_DAY, MICROS_PER_SECOND, TextBuilder};
 use crate::input::Chunk;
 
 #[derive(Clone, Copy)]
@@ -93,10 +92,17 @@ impl<'a> Cells<'a> {
     /// Adds a cell. Text that lies in the chunk is not copied.
     #[inline(always)]
     pub fn push(&mut self, cell: &str) {
-        if self.kind == Some(Kind::Text) && self.guess.is_text() {
-            return self.push_text(cell);
-        }
-        match self.usual_value(cell.as_bytes()) {
+        let bytes = cell.as_bytes();
+        // The usual spellings, which say nothing new about a column that is already of their kind.
+        let value = match self.kind {
+            Some(Kind::Text) if self.guess.is_text() => return self.push_text(cell),
+            Some(Kind::Bigint(_)) => self.plain_whole(bytes),
+            Some(Kind::Double(_)) => self.plain_double(bytes),
+            Some(Kind::Date(_)) => iso_date(bytes),
+            Some(Kind::Timestamp(_)) => iso_timestamp(bytes),
+            _ => None,
+        };
+        match value {
             Some(value) => self.push_value(value),
             None => self.push_unusual(cell),
         }
@@ -195,6 +201,20 @@ impl<'a> Cells<'a> {
     }
 
     #[inline(always)]
+    fn plain_whole(&self, cell: &[u8]) -> Option<i64> {
+        Some(number::plain(self.bytes.get(self.offset(cell)..)?.first_chunk()?, cell.len(), None)?.0)
+    }
+
+    #[inline(always)]
+    fn plain_double(&self, cell: &[u8]) -> Option<i64> {
+        let window = self.bytes.get(self.offset(cell)..)?.first_chunk()?;
+        let (digits, decimals) = number::plain(window, cell.len(), Some(self.mark.byte()))?;
+        let may_settle_mark =
+            self.guess.allows_both_marks() && decimals > 0 && (decimals != 3 || self.locale.prefers_comma);
+        (!may_settle_mark).then(|| number::scale(digits, decimals).to_bits() as i64)
+    }
+
+    #[inline(always)]
     fn push_value(&mut self, value: i64) {
         self.count += 1;
         self.values.push(value);
@@ -244,4 +264,16 @@ impl<'a> Cells<'a> {
             _ => None,
         }
     }
+}
+
+#[inline(always)]
+fn iso_date(bytes: &[u8]) -> Option<i64> {
+    Some(date::iso_date(bytes.try_into().ok()?)?.into())
+}
+
+#[inline(always)]
+fn iso_timestamp(bytes: &[u8]) -> Option<i64> {
+    let (day, [b' ' | b'T', time @ ..]) = bytes.split_first_chunk()? else { return None };
+    let (days, seconds) = (date::iso_date(day)?, date::iso_time(time.try_into().ok()?)?);
+    Some(i64::from(days) * MICROS_PER_DAY + i64::from(seconds) * MICROS_PER_SECOND)
 }

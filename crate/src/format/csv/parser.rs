@@ -95,36 +95,23 @@ impl CsvParser {
     /// Reads regular records, given where each of their fields starts and where the last one ends.
     fn read_run(&mut self, rows: &mut Rows, starts: &[u32], has_doubled_quotes: bool) {
         let (text, width) = (rows.chunk.text(), self.sheet.names.len());
-        let (bytes, count) = (text.as_bytes(), starts.len() / width - usize::from(width == 1));
+        let count = starts.len() / width - usize::from(width == 1);
         for &(place, slot) in self.wanted.iter().filter(|_| count > 0) {
             let (cells, is_last) = (rows.cells(slot), place + 1 == width);
-            let field = |record: usize| {
-                let (start, end) = (
-                    starts[record * width + place] as usize,
-                    starts[record * width + place + 1] as usize - 1,
-                );
-                start..if is_last { start + without_returns(&bytes[start..end]).len() } else { end }
-            };
-            // A field that may hold doubled quotes is made to look empty, which is not usual.
-            let inner = |record: usize| {
-                let Range { start, end } = field(record);
-                let quotes = usize::from(bytes[start] == b'"');
-                start + quotes..if quotes & usize::from(has_doubled_quotes) != 0 {
-                    start + quotes
-                } else {
-                    end - quotes
+            for bounds in starts[place..].windows(2).step_by(width) {
+                let (start, mut end) = (bounds[0] as usize, bounds[1] as usize - 1);
+                if is_last {
+                    end = start + without_returns(&text.as_bytes()[start..end]).len();
                 }
-            };
-            let mut record = 0;
-            while record < count {
-                // SAFETY: a field, and what is within its quotes, lies between ASCII bytes.
-                record += unsafe { cells.push_usual((record..count).map(inner)) };
-                if record < count {
-                    match &text[field(record)] {
-                        "" => cells.push_null(),
-                        written => cells.push(unquote(written, &mut self.scratch)),
-                    }
-                    record += 1;
+                if start == end {
+                    cells.push_null();
+                    continue;
+                }
+                let is_quoted = text.as_bytes()[start] == b'"';
+                if is_quoted && has_doubled_quotes {
+                    cells.push(unquote(&text[start..end], &mut self.scratch));
+                } else {
+                    cells.push(&text[start + usize::from(is_quoted)..end - usize::from(is_quoted)]);
                 }
             }
         }
