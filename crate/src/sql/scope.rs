@@ -37,6 +37,9 @@ pub struct Scope(pub Vec<Name>);
 
 /// Whether two names are one: letter case does not count.
 pub fn same(a: &str, b: &str) -> bool {
+    if a.is_ascii() && b.is_ascii() {
+        return a.eq_ignore_ascii_case(b);
+    }
     a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
 }
 

@@ -8,6 +8,7 @@ use super::clock::Clock;
 use super::pattern::{Pattern, Step};
 use super::search::{find, word};
 use super::variable::{Kind, slot};
+use crate::format::cells::eight_digits;
 
 /// A variable's value in the last line.
 #[derive(Clone, Copy, Default)]
@@ -140,14 +141,9 @@ impl Record {
 
 #[inline(always)]
 fn integer(text: &[u8], at: usize, to: usize) -> Option<(Option<i64>, usize)> {
-    // Up to seven digits are read at once: a loop would be mispredicted on nearly every line.
-    let digits = word(text, at) ^ 0x3030_3030_3030_3030;
-    let others = (digits | digits.wrapping_add(0x7676_7676_7676_7676)) & 0x8080_8080_8080_8080;
-    let length = (others.trailing_zeros() as usize / 8).min(to - at);
-    if (1..8).contains(&length) {
-        let pairs = (digits << (64 - 8 * length)).wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
-        let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
-        return Some((Some((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as i64), length));
+    let (number, length) = eight_digits(&word(text, at).to_le_bytes());
+    if (1..8).contains(&length) && length <= to - at {
+        return Some((Some(number), length));
     }
     let length = text[at..to].iter().take_while(|byte| byte.is_ascii_digit()).count();
     Some((Some(str::from_utf8(&text[at..at + length]).ok()?.parse().ok()?), length))

@@ -15,8 +15,8 @@ pub use date::Order;
 use guess::Kind;
 pub use guess::{Guess, is_missing};
 use jiff::tz::TimeZone;
-pub use number::Mark;
 use number::Number;
+pub use number::{Mark, eight_digits};
 
 use crate::batch::{MICROS_PER_DAY, MICROS_PER_SECOND, TextBuilder};
 use crate::input::Chunk;

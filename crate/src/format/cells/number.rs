@@ -52,9 +52,9 @@ fn digits(text: &[u8]) -> Option<(i64, usize)> {
     Some((high * POWERS[more] + low, 8 + more))
 }
 
-/// The same for up to eight, in one word: a loop over digits would be mispredicted at each number's end.
+/// The value and the length of up to eight digits, in one word: a loop over digits would be mispredicted at each number's end.
 #[inline(always)]
-fn eight_digits(text: &[u8; 8]) -> (i64, usize) {
+pub fn eight_digits(text: &[u8; 8]) -> (i64, usize) {
     let word = u64::from_le_bytes(*text) ^ 0x3030_3030_3030_3030;
     let count =
         ((word.wrapping_add(0x7676_7676_7676_7676) | word) & 0x8080_8080_8080_8080).trailing_zeros() / 8;
