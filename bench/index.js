@@ -1,6 +1,7 @@
 // npm run bench -- [JOB or GROUP]... [options]; docs/performance.md describes the method.
 
 import '../scripts/install.js';
+import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
@@ -36,6 +37,8 @@ const HOSTS = {
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 const mapValues = (object, change) =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
+/** Stands for an answer that has no peer, so that hosts can be compared. */
+const digest = (text) => createHash('sha1').update(text).digest('hex').slice(0, 6);
 const gzipped = (path) => (gzipSync(readFileSync(join(root, path)), { level: 9 }).length / 1e6).toFixed(2);
 
 const WIDTHS = [14, 6, 7, 9, 6, 9, 8, 6, 6];
@@ -67,18 +70,14 @@ async function compare(host, name, job) {
   const seconds = median(ours.seconds);
   const speed = [seconds.toFixed(3), ours.seconds[0].toFixed(3), Math.round(megabytes / seconds)];
   const isSame = peer?.answer === ours.answer && ours.answer !== '';
-  const against = peer && [
-    median(peer.seconds).toFixed(3),
-    `${(median(peer.seconds) / seconds).toFixed(1)}×`,
-    isSame ? 'same' : 'DIFFER',
-  ];
-  print([
-    name,
-    Math.round(megabytes),
-    ...speed,
-    ours.memory && Math.round(ours.memory / 1e6),
-    ...(against ?? []),
-  ]);
+  const against = peer
+    ? [
+        median(peer.seconds).toFixed(3),
+        `${(median(peer.seconds) / seconds).toFixed(1)}×`,
+        isSame ? 'same' : 'DIFFER',
+      ]
+    : ['', '', ours.answer && digest(ours.answer)];
+  print([name, Math.round(megabytes), ...speed, ours.memory && Math.round(ours.memory / 1e6), ...against]);
   if (peer && !isSame) process.exitCode = 1;
 }
 

@@ -41,7 +41,7 @@ export function commandLineHost(profile) {
       return execFileSync(join(root, 'target', profile, 'dropreduce'), words, options);
     };
     const { seconds } = await repeat(repeats, () => run(job.request, job.output ?? 'tsv', 'ignore'));
-    if (!job.peer) return { seconds };
+    if (job.output || (job.large && !job.peer)) return { seconds };
     const lines = run(job.twin ?? job.request, 'jsonl', 'pipe')
       .trimEnd()
       .split('\n');
