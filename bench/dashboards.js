@@ -12,6 +12,7 @@ import { serve } from '../scripts/serve.js';
 import { browserHost } from './browser.js';
 import { filesOf, input } from './inputs.js';
 import { GROUPS } from './jobs.js';
+import { median } from './measure.js';
 
 const SITE = join(root, 'dist/site');
 /** For each job, the panels whose first rows are clicked, each with no other filter. */
@@ -100,8 +101,6 @@ async function scriptBytes(browser, url) {
   scripts.add('service-worker.js');
   return [...scripts].reduce((sum, path) => sum + gzipSync(readFileSync(join(SITE, path))).length, 0);
 }
-
-const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
 export async function benchDashboards(names = Object.keys(CLICKED), repeats = 3) {
   await build({ configFile: join(root, 'web/app/vite.config.ts'), logLevel: 'warn' });

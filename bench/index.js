@@ -11,6 +11,7 @@ import { root, run, stop } from '../scripts/programs.js';
 import { nativeRust } from '../scripts/toolchain.js';
 import { filesOf, input } from './inputs.js';
 import { select } from './jobs.js';
+import { median } from './measure.js';
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
@@ -34,7 +35,6 @@ const HOSTS = {
   cli: async () => (await import('./native.js')).commandLineHost(profile),
 };
 
-const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 const mapValues = (object, change) =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
 /** Stands for an answer that has no peer, so that hosts can be compared. */

@@ -10,6 +10,8 @@ export const canonical = (rows) =>
     .sort()
     .join('\n');
 
+export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+
 /** Runs `work` several times, each after `prepare`. Returns the seconds of each, and the last outcome. */
 export async function repeat(repeats, work, prepare = () => {}) {
   const seconds = [];

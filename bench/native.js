@@ -27,18 +27,24 @@ export const nodeHost = () => ({
   peer,
 });
 
+/** The command line's arguments for a request. */
+export const commandWords = ({ sql, recipe, parameters = {} }, paths, format, threads) => [
+  ...(sql ? ['sql', sql] : ['run', recipe]),
+  ...Object.entries(paths).map(([table, path]) => `${table}=${path}`),
+  ...Object.entries(parameters).flatMap(([key, value]) => ['-p', `${key}=${value}`]),
+  ...['--to', format, ...(threads ? ['--threads', String(threads)] : [])],
+];
+
 /** Each run is a new process, whose start is inside the clock. A large result is written out in full. */
 export function commandLineHost(profile) {
   async function ours(job, paths, { repeats, threads }) {
-    const run = ({ sql, recipe, parameters = {} }, format, stdout) => {
-      const words = [
-        ...(sql ? ['sql', sql] : ['run', recipe]),
-        ...Object.entries(paths).map(([table, path]) => `${table}=${path}`),
-        ...Object.entries(parameters).flatMap(([key, value]) => ['-p', `${key}=${value}`]),
-        ...['--to', format, ...(threads ? ['--threads', String(threads)] : [])],
-      ];
+    const run = (request, format, stdout) => {
       const options = { stdio: ['ignore', stdout, 'pipe'], encoding: 'utf8', maxBuffer: Infinity };
-      return execFileSync(join(root, 'target', profile, 'dropreduce'), words, options);
+      return execFileSync(
+        join(root, 'target', profile, 'dropreduce'),
+        commandWords(request, paths, format, threads),
+        options,
+      );
     };
     const { seconds } = await repeat(repeats, () => run(job.request, job.output ?? 'tsv', 'ignore'));
     if (job.output || (job.large && !job.peer)) return { seconds };

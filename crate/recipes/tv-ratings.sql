@@ -64,6 +64,7 @@ with spans as (
 with viewing as (
 {{ view('viewing') }}
 ),
+{% do keep('universe', universe) %}
 universe as (
 {% if universe %}
   select if(boxes <= {{ universe }}, {{ universe }},
@@ -88,6 +89,10 @@ tuned as (
   {% set chosen %}{{ by }} is not null and {{ tv.chosen() }}{% endset %}
   {{ totals(length, by, chosen, boxes=true) }}
 ),
+{% if by == 'channel' and not (tv.since or tv.until) %}
+  {# All viewing in each period, whichever way it is found. #}
+  {% do keep('base', length, shift) %}
+{% endif %}
 {% if by == 'programme' %}
 on_air as (
   {{ totals(60, 'programme, placed'|safe, 'programme is not null'|safe) }}

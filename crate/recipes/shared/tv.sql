@@ -10,7 +10,12 @@
 
 {# A condition that holds, or fails the job with the names that would be valid. #}
 {% macro known(column, names) -%}
-(select case
+{% do keep(column ~ '_places') %}
+(with {{ (column ~ '_places')|name }} as (
+    select {{ column|name }} as name, row_number() over (order by sum(seconds) desc, {{ column|name }}) as place
+    from viewing group by {{ column|name }}
+  )
+  select case
 {% for name in names %}
     when count_if(name = {{ name }}) = 0 then raise_error(concat_ws(', ',
       concat({{ 'No box was tuned to the ' ~ column ~ ' ' ~ name ~ '. These are valid: ' }},
@@ -18,10 +23,7 @@
       if(count(*) > 200, 'and others', null)))
 {% endfor %}
     else true end
-  from (
-    select {{ column|name }} as name, row_number() over (order by sum(seconds) desc, {{ column|name }}) as place
-    from viewing group by {{ column|name }}
-  ))
+  from {{ (column ~ '_places')|name }})
 {%- endmacro %}
 
 {% macro among(column, names) -%}

@@ -103,7 +103,9 @@ impl Analyzer {
             let mut view = labelled(&rendered.sql, &rendered.rules)?;
             if let Some(viewing) = Prepared::viewing(&rendered)? {
                 let earlier = analyzer.catalog.viewing.take().filter(|earlier| earlier.key != viewing.key);
-                earlier.map(|earlier| analyzer.catalog.kept.remove(&earlier.key));
+                let is_stale =
+                    |key: &str| earlier.as_ref().is_some_and(|earlier| key.starts_with(&earlier.key));
+                analyzer.catalog.kept.retain(|key, _| !is_stale(key));
                 analyzer.catalog.viewing = Some(Arc::new(viewing));
             }
             if analyzer.keep_views {

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex};
 
-use minijinja::value::Kwargs;
+use minijinja::value::{Kwargs, Rest};
 use minijinja::{AutoEscape, Environment, ErrorKind, State, UndefinedBehavior, Value};
 
 use super::parameter::{Bounds, KINDS, Parameter};
@@ -24,7 +24,8 @@ pub struct Rendered {
     /// The reading options that it wants.
     pub read: Vec<(String, String)>,
     pub rules: Vec<Rule>,
-    /// The name and the text of each common table expression that is worth keeping between runs.
+    /// The name of each common table expression that is worth keeping between runs, and the key of its rows. A
+    /// view's key is its text, and the key of what is made from a view starts with that.
     pub views: Vec<(String, String)>,
     /// The rule whose dropped rows are wanted in place of the result.
     pub dropped: Option<String>,
@@ -178,6 +179,12 @@ fn add_functions(environment: &mut Environment, sheet: &Arc<Mutex<Sheet>>) {
             after: options.get("after")?,
             measure: options.get("measure")?,
         });
+        nothing()
+    });
+    function!("keep", |sheet, name: String, settings: Rest<Value>| {
+        let view = sheet.rendered.views.first().map_or("", |(_, key)| key);
+        let key = format!("{view}\n{name} {:?}", &settings[..]);
+        sheet.rendered.views.push((name, key));
         nothing()
     });
     function!("table_columns", |sheet| Ok(sheet

@@ -127,3 +127,20 @@ fn the_sql_of_a_recipe_carries_its_reading_options() {
     let error = session.error("select * from input with (colour = 'red')");
     assert!(error.message.contains("colour"), "{error}");
 }
+
+#[test]
+fn what_one_rating_keeps_changes_no_other() {
+    let mut session = example();
+    let settings =
+        ["", "per=hour", "day_starts=20:30", "universe=50", "min_seconds=60", "from=2012-09-17 20:10"];
+    for filter in ["", "channel=A", "programme=News", "by=programme"] {
+        for setting in settings {
+            let parameters = format!("{setting};{filter}");
+            assert_eq!(
+                session.run("tv-ratings", &parameters),
+                example().run("tv-ratings", &parameters),
+                "{parameters}"
+            );
+        }
+    }
+}
