@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use arrow_array::cast::AsArray;
+use arrow_array::types::UInt32Type;
 use arrow_array::{Array, Int64Array, UInt32Array};
 use rayon::prelude::*;
 
 use super::merge;
-use crate::batch::{Batch, Coded, Type};
+use crate::batch::{Batch, Coded, Type, coded};
 use crate::error::Result;
+use crate::exec::coder::or_null;
 use crate::exec::groups::{Groups, Numbered, sort_by_group};
 use crate::exec::keys::words;
 use crate::exec::store::{self, Store};
@@ -76,56 +79,60 @@ impl Distinct {
         types: &[Type],
         groups: usize,
         job: &Job,
-    ) -> Result<Pairs> {
+    ) -> Result<Vec<Pairs>> {
         let mut stores: Vec<_> = threads.into_iter().map(|thread| thread.store).collect();
-        for (store, renumbering) in stores.iter_mut().zip(renumberings) {
+        stores.par_iter_mut().zip(renumberings).for_each(|(store, renumbering)| {
             store.notes().flatten().for_each(|id| *id = renumbering[*id as usize]);
-        }
-        let (mut batches, ids): (Vec<_>, Vec<_>) = store::finish(stores).into_iter().unzip();
-        job.reserve_rows(ids.iter().map(Vec::len).sum(), 16)?;
+        });
+        let pairs = store::finish(stores);
+        job.reserve_rows(pairs.iter().map(|(values, _)| values.rows).sum(), 16)?;
         if types == [Type::String] {
-            return one_text(&Batch::concat(&batches, types)?, &ids.concat(), groups);
+            return Ok(one_text(pairs, groups));
         }
-        for (values, ids) in batches.iter_mut().zip(ids) {
+        let with_ids = |(mut values, ids): Pairs| {
             values.columns.push(Arc::new(Int64Array::from_iter_values(ids.into_iter().map(i64::from))));
-        }
+            values
+        };
+        let batches = pairs.into_par_iter().map(with_ids).collect();
         let (mut values, _) = merge::distinct(batches, &[types, &[Type::Bigint]].concat(), true, job)?;
         let ids = values.columns.pop().map(|ids| words(&ids)).unwrap_or_default();
-        Ok((values, ids.iter().map(|&id| id as u32).collect()))
+        Ok(vec![(values, ids.iter().map(|&id| id as u32).collect())])
     }
 }
 
 /// Taken group by group, a code is a repeat if the last group that had it is this one. That needs no hashing.
-fn one_text(values: &Batch, ids: &[u32], groups: usize) -> Result<Pairs> {
-    // Only an empty column is not coded.
-    let Some(Coded { codes, dictionary }) = Coded::of(&values.columns[0]) else {
-        return Ok((values.clone(), Vec::new()));
+/// The groups are dealt into shares, which threads work on apart.
+fn one_text(pairs: Vec<Pairs>, groups: usize) -> Vec<Pairs> {
+    const SHARES: u32 = 64;
+    let first = pairs.first().and_then(|(values, _)| Coded::of(&values.columns[0]));
+    let Some(dictionary) = first.map(|first| first.dictionary.clone()) else { return Vec::new() };
+    let null = dictionary.len() as u32;
+    let deal = |(values, ids): Pairs| {
+        let codes = values.columns[0].as_dictionary::<UInt32Type>().keys();
+        let codes = or_null(codes.values(), codes.nulls(), null);
+        let (rows, starts) =
+            sort_by_group(&ids.iter().map(|id| id % SHARES).collect::<Vec<_>>(), SHARES as usize);
+        (rows.iter().map(|&row| (ids[row as usize], codes[row as usize])).collect::<Vec<_>>(), starts)
     };
-    let ((rows, starts), shares) = (sort_by_group(ids, groups), rayon::current_num_threads());
-    let share = |share: usize| {
-        let bound = |share: usize| {
-            starts
-                .partition_point(|&start| (start as usize) < rows.len().div_ceil(shares) * share)
-                .min(groups)
-        };
-        let mut last_group = vec![u32::MAX; dictionary.len() + 1];
-        let own = &rows[starts[bound(share)] as usize..starts[bound(share + 1)] as usize];
-        let (mut firsts, mut owners, mut count) = (vec![0; own.len() + 1], vec![0; own.len() + 1], 0);
-        for group in bound(share)..bound(share + 1) {
-            for &row in &rows[starts[group] as usize..starts[group + 1] as usize] {
-                let code = if codes.is_null(row as usize) {
-                    dictionary.len()
-                } else {
-                    codes.value(row as usize) as usize
-                };
-                (firsts[count], owners[count]) = (row, group as u32);
-                count += usize::from(std::mem::replace(&mut last_group[code], group as u32) != group as u32);
-            }
+    let dealt: Vec<_> = pairs.into_par_iter().map(deal).collect();
+    let firsts = |last_group: &mut Vec<u32>, share: usize| {
+        let own =
+            dealt.iter().map(|(pairs, starts)| &pairs[starts[share] as usize..starts[share + 1] as usize]);
+        let own = own.collect::<Vec<_>>().concat();
+        let places: Vec<_> = own.iter().map(|(id, _)| id / SHARES).collect();
+        let (mut ids, mut codes, mut count) = (vec![0; own.len()], vec![0; own.len()], 0);
+        for row in sort_by_group(&places, groups.div_ceil(SHARES as usize)).0 {
+            let (id, code) = own[row as usize];
+            (ids[count], codes[count]) = (id, code);
+            count += usize::from(std::mem::replace(&mut last_group[code as usize], id) != id);
         }
-        firsts.truncate(count);
-        owners.truncate(count);
-        (firsts, owners)
+        ids.truncate(count);
+        codes.truncate(count);
+        let nulls = codes.contains(&null).then(|| codes.iter().map(|&code| code != null).collect());
+        let values = coded(UInt32Array::new(codes.into(), nulls), dictionary.clone());
+        (Batch { columns: vec![values], rows: count }, ids)
     };
-    let (firsts, owners): (Vec<_>, Vec<_>) = (0..shares).into_par_iter().map(share).unzip();
-    Ok((values.take(&firsts.concat().into())?, owners.concat()))
+    let shares =
+        (0..SHARES as usize).into_par_iter().with_min_len(SHARES as usize / rayon::current_num_threads());
+    shares.map_init(|| vec![u32::MAX; null as usize + 1], firsts).collect()
 }

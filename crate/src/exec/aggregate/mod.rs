@@ -174,8 +174,9 @@ fn finish_aggregate(
         threads.push(distinct);
     }
     if spec.aggregate.distinct && !spec.repeats_within_batch {
-        let (values, ids) = Distinct::merge(threads, renumberings, &spec.types(), groups, job)?;
-        total.update(Rows { ids: &ids, groups, columns: &values.columns, position: Position::default() });
+        for (values, ids) in Distinct::merge(threads, renumberings, &spec.types(), groups, job)? {
+            total.update(Rows { ids: &ids, groups, columns: &values.columns, position: Position::default() });
+        }
     }
     total.finish(groups)
 }
