@@ -1,12 +1,12 @@
 import { Dialog, openDialog } from '../controls/Dialog.tsx';
 import { Notice } from '../controls/Notice.tsx';
+import { type Dropped, Rules } from '../controls/Rules.tsx';
 import type { Answer } from '../engine/answer.ts';
 import { formatBytes } from '../language/format.ts';
 import { t, tEngine } from '../language/translate.ts';
 import { Card } from './Panel.tsx';
 import { Rejects } from './Rejects.tsx';
 import { QueryRows } from './RowsPanel.tsx';
-import { type Dropped, Rules } from './Rules.tsx';
 
 export function Warnings({ warnings }: { warnings: string[] }) {
   if (warnings.length === 0) return null;

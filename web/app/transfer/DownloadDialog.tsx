@@ -7,12 +7,12 @@ import { Checkbox, named, Select, TextField } from '../controls/fields.tsx';
 import { useLoaded } from '../controls/loaded.ts';
 import { Failure, Notice } from '../controls/Notice.tsx';
 import { Progress } from '../controls/Progress.tsx';
+import { Rules } from '../controls/Rules.tsx';
 import { useTask } from '../controls/task.ts';
 import { enqueue } from '../engine/jobs.ts';
 import { columnsOf, type Query } from '../engine/query.ts';
 import { formatBytes } from '../language/format.ts';
 import { type Phrase, t } from '../language/translate.ts';
-import { Rules } from '../panels/Rules.tsx';
 import { exportRows } from './export.ts';
 import { saveBlob } from './file.ts';
 

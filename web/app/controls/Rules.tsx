@@ -1,8 +1,8 @@
 import type { RuleCount } from 'dropreduce';
-import { Button } from '../controls/Button.tsx';
 import type { Query } from '../engine/query.ts';
 import { formatDuration, formatNumber } from '../language/format.ts';
 import { t, tEngine } from '../language/translate.ts';
+import { Button } from './Button.tsx';
 
 /** The rows that a rule dropped, each with its file and line. */
 export interface Dropped {
