@@ -53,9 +53,9 @@ impl Ahead {
         Some(Claim { item, offset, length, block: Block::new(&pass.pool), sender })
     }
 
-    /// The earliest stretch claimed, once it has been read.
+    /// The earliest stretch claimed, once it has been read. If that failed, the later ones are given up too.
     pub fn next(&mut self) -> Option<Stretch> {
-        self.claims.pop_front()?.recv().ok()
+        self.claims.pop_front()?.recv().inspect_err(|_| self.claims.clear()).ok()
     }
 
     /// Gives up the claims, for a stream from `position` on.
