@@ -5,6 +5,8 @@ import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { cache } from '../scripts/cache.js';
+import { run } from '../scripts/programs.js';
+import { nativeRust } from '../scripts/toolchain.js';
 import { accessLog, customers, orders, sales, tvLogs, urlLog, words } from '../web/samples/index.js';
 
 export const folder = process.env.DROPREDUCE_DATA ?? join(cache, 'data');
@@ -38,6 +40,12 @@ const piped =
     execFileSync(command, [...options, ...filesOf(input(source))], { stdio: ['ignore', output, 'inherit'] });
     fs.closeSync(output);
   };
+
+/** The first rows of another input, as the command line writes them. */
+const exported = (source, format, rows) => (target) => {
+  const query = ['sql', `select * from input limit ${rows}`, input(source), '--to', format, '-o', target];
+  run('cargo', ['run', '--quiet', '--release', '--', ...query, '--quiet'], nativeRust());
+};
 
 /** Copies of another input end to end. A header is written once. */
 const repeated = (source, copies) => (target) => {
@@ -91,6 +99,9 @@ const INPUTS = {
   'sales.csv.gz': piped('sales.csv', 'gzip', '-c'),
   'sales.csv.bz2': piped('sales-2m.csv', 'bzip2', '-c'),
   'sales.zip': piped('sales-2m.csv', 'zip', '-qj', '-'),
+  'sales.arrow': exported('sales-2m.csv', 'arrow', 2_000_000),
+  'sales-hive': exported('sales-2m.csv', 'hive', 2_000_000),
+  'sales.xlsx': exported('sales-2m.csv', 'xlsx', 300_000),
   'sales-gbk.csv': piped('sales-2m.csv', 'iconv', '-f', 'UTF-8', '-t', 'GBK'),
   'access.log': file(accessLog),
   'access-located.log': file(() => accessLog({ lines: 400_000, located: true })),

@@ -78,6 +78,18 @@ export const GROUPS = {
     ),
     group: both({ input: 'orders-5m.csv' }, byCustomer.replace('customer', 'id')),
     sort: { ...both({ input: 'orders-5m.csv' }, 'select * from input order by amount, id'), large: true },
+    window: both(
+      { input: 'orders-5m.csv' },
+      `select sum(id) as ids from (select id, row_number() over (partition by customer order by amount, id) as n
+        from input) where n % 10 = 1`,
+    ),
+    distinct: both({ input: 'sales.csv' }, 'select count(distinct price) as prices from input'),
+  },
+  recipes: {
+    'tv-top': { tables: tv.tables, request: { recipe: 'tv-top' } },
+    'access-top': { tables: access.tables, request: { recipe: 'access-top' } },
+    'access-traffic': { tables: access.tables, request: { recipe: 'access-traffic' } },
+    'word-sort': { tables: words.tables, request: { recipe: 'word-sort' } },
   },
   formats: {
     jsonl: sums('sales.jsonl', 'read_json'),
@@ -86,11 +98,15 @@ export const GROUPS = {
     zip: sums('sales.zip', null),
     gbk: sums('sales-gbk.csv', null),
     xml: sums('sales.xml', null),
+    arrow: sums('sales.arrow', null),
+    hive: sums('sales-hive', null),
+    xlsx: sums('sales.xlsx', null),
   },
   audience: {
     'ratings-day': audience('tv-ratings', { per: 'day' }),
     'ratings-hour': audience('tv-ratings', { per: 'hour' }),
     'ratings-minute': { ...audience('tv-ratings', { per: 'minute' }), large: true },
+    'ratings-programme': audience('tv-ratings', { by: 'programme' }),
     flow: audience('tv-flow'),
     duplication: audience('tv-duplication'),
   },
