@@ -29,9 +29,12 @@ export async function measurePackage(load, job, files, { repeats, threads }) {
   const start = async () => (await load()).open({ threads });
   let analyzer = job.cold ? undefined : await start();
 
-  // Adding the files again makes a new table, so no run gains from what an earlier one cached.
+  // Each run has a new table, so no run gains from what an earlier one cached.
   const add = async () => {
-    for (const [name, inputs] of Object.entries(files)) await analyzer.add(name, inputs);
+    for (const [name, inputs] of Object.entries(files)) {
+      await analyzer.remove(name);
+      await analyzer.add(name, inputs);
+    }
   };
   const answer = async ({ sql, recipe, parameters }) => {
     const result = await (sql ? analyzer.sql(sql) : analyzer.run(recipe, parameters));

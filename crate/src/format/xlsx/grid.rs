@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use calamine::{DataRef, ExcelDateTime, XlsxError};
 
-use super::{Workbook, damaged, too_large};
+use super::workbook::{Workbook, damaged, too_large};
 use crate::error::Result;
 use crate::input::limits;
 use crate::job::Job;

@@ -27,6 +27,8 @@ pub fn open(fields: &[Field], pipe: Pipe) -> Result<Box<dyn Document>> {
         return Err(Error::output(format!("A sheet has {SHEET_COLUMNS} columns, not {}.", fields.len())));
     }
     let mut sheets = Sheets { workbook: Workbook::new(), fields: fields.to_vec(), row: 0 };
+    // The default level takes half of the time, for a file that is a tenth smaller.
+    sheets.workbook.set_zip_compression_level(2);
     sheets.workbook.save_to_writer_start(pipe).map_err(failed)?;
     sheets.add_sheet().map_err(failed)?;
     Ok(Box::new(sheets))
