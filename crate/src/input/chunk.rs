@@ -126,10 +126,9 @@ impl Unchecked {
     pub fn check(mut self) -> Chunk {
         let (mut damage, mut at) = (Vec::new(), 0);
         let bytes = &mut self.block.bytes[self.start..self.block.filled];
-        while self.is_text
-            && !self.is_ascii
-            && let Err(error) = simdutf8::compat::from_utf8(&bytes[at..])
-        {
+        // The check that does not say where is quicker.
+        let is_damaged = self.is_text && !self.is_ascii && simdutf8::basic::from_utf8(bytes).is_err();
+        while is_damaged && let Err(error) = simdutf8::compat::from_utf8(&bytes[at..]) {
             at += error.valid_up_to();
             if damage.is_empty() || error.valid_up_to() > 0 {
                 damage.push(at as u32);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use hashbrown::HashSet;
 
 use super::pass::{ReadWith, damaged, failure};
-use super::signature::{self, Signature};
+use super::signature::Signature;
 use super::{Entry, Pass, Source, Stream, zip};
 use crate::error::Result;
 
@@ -65,7 +65,7 @@ impl Item {
             return Ok(None);
         }
         let failed = |error| failure(&self.name, error);
-        let start = self.source.head(self.entry, signature::LENGTH).map_err(failed)?;
+        let start = self.source.head(self.entry, SAMPLE).map_err(failed)?;
         let is_zip = Signature::of(&start) == Signature::Zip;
         is_zip.then(|| Self::within(self.source.clone(), self.entry).map_err(failed)).transpose()
     }

@@ -18,6 +18,7 @@ pub enum Signature {
 
 impl Signature {
     pub fn of(start: &[u8]) -> Self {
+        let start = &start[..start.len().min(LENGTH)];
         match start {
             [0x1f, 0x8b, 8, ..] => Self::Gzip,
             [b'B', b'Z', b'h', b'1'..=b'9', b'1', b'A', b'Y', ..] | [b'B', b'Z', b'h', _, 0x17, 0x72, ..] => {

@@ -14,8 +14,10 @@ use super::event::{Event, emit};
 use super::{heap, host};
 use crate::lock::{lock, wait_while};
 
-/// How far a feed runs ahead of its readers, unless one of them is waiting for a later slice.
-const WINDOW: usize = 4 << 20;
+/// How far the open feeds together run ahead of their readers, unless one is waiting for a later slice. The
+/// browser delivers in bursts, and with less than this the pool stands idle between them.
+const WINDOWS: usize = 24 << 20;
+const LEAST_WINDOW: usize = 4 << 20;
 /// `FileReaderSync` is fastest on large slices, but a zip's directory wants only a little.
 const FIRST_PULL: u32 = 256 << 10;
 const LARGEST_PULL: u32 = 16 << 20;
@@ -43,6 +45,8 @@ struct State {
     /// The lane that the next bytes belong to.
     filling: usize,
     buffered: usize,
+    taken: usize,
+    window: usize,
     paused: bool,
     waiting: usize,
     pushes: u64,
@@ -75,7 +79,8 @@ impl Feed {
         let piece = first.split_to(into.len().min(first.len()));
         pieces.pop_front_if(|first| !first.has_remaining());
         state.buffered -= piece.len();
-        let resume = state.paused && state.buffered <= WINDOW / 2;
+        state.taken = state.taken.saturating_add(piece.len());
+        let resume = state.paused && state.buffered <= state.window / 2;
         state.paused &= !resume;
         drop(state);
         if resume {
@@ -155,10 +160,13 @@ impl State {
 /// Returns whether the feed has room for more; if not, [`Event::Resume`] or [`Event::Close`] follows.
 #[wasm_bindgen(js_name = pushFeed)]
 pub fn push_feed(feed: u32, bytes: Vec<u8>) -> bool {
+    let share = WINDOWS / lock(&FEEDS).len().max(1);
     let push = |state: &mut State| {
         state.push(bytes.into());
         state.pushes += 1;
-        state.paused = state.buffered >= WINDOW;
+        // It opens as bytes are taken, since a reader may want only a few.
+        state.window = (state.taken.saturating_mul(4)).min(share).max(LEAST_WINDOW);
+        state.paused = state.buffered >= state.window;
         !state.paused
     };
     Feed::update(feed, push).unwrap_or(false)

@@ -19,6 +19,8 @@ const RUN_BYTES: u64 = 64 << 20;
 const LEAST_FILE_BYTES: u64 = 128 << 10;
 /// Small files are dealt in turn to this many runs, since a stream stands still while each is opened.
 const ABREAST: usize = 3;
+/// Enough for the files that a sample looks at.
+const HEADS: usize = 16;
 
 #[derive(Deserialize)]
 pub struct Listing {
@@ -44,6 +46,8 @@ pub struct HostFiles {
     entries: Vec<Entry>,
     disk: Vec<Option<OnDisk>>,
     ahead: Mutex<Ahead>,
+    /// By entry and length. Adding a table asks for each several times, and a stream is slow to start.
+    heads: Mutex<HashMap<(usize, usize), Vec<u8>>>,
 }
 
 /// The blobs that a scan has announced and not yet opened.
@@ -60,11 +64,12 @@ impl HostFiles {
     pub fn new(Listing { id, files }: Listing) -> Arc<Self> {
         let split = |file: Listed| (Entry { name: file.path, size: file.size }, file.disk);
         let (entries, disk) = files.into_iter().map(split).unzip();
-        Arc::new(Self { id, entries, disk, ahead: Mutex::default() })
+        Arc::new(Self { id, entries, disk, ahead: Mutex::default(), heads: Mutex::default() })
     }
 
-    /// Stops reading ahead for a scan that has ended early.
+    /// Ends a command: stops reading ahead, and forgets what was read, since files may change.
     pub fn rest(&self) {
+        lock(&self.heads).clear();
         *lock(&self.ahead) = Ahead::default();
     }
 
@@ -122,9 +127,16 @@ impl Source for HostFiles {
     }
 
     fn head(&self, entry: usize, length: usize) -> io::Result<Vec<u8>> {
+        if let Some(head) = lock(&self.heads).get(&(entry, length)) {
+            return Ok(head.clone());
+        }
         let end = self.entries[entry].size.min(length as u64);
         let mut head = Vec::with_capacity(end as usize);
         self.reader(Slice { entry, start: 0, end })?.read_to_end(&mut head)?;
+        let mut heads = lock(&self.heads);
+        if heads.len() < HEADS {
+            heads.insert((entry, length), head.clone());
+        }
         Ok(head)
     }
 
