@@ -19,11 +19,10 @@ fn regex(pattern: &str) -> Regex {
 
 const QUOTED: &str = r#"(?s:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"#;
 
-pub fn tokens(pasted: &str) -> Result<Vec<Token>> {
+pub fn tokens(format: &str) -> Result<Vec<Token>> {
     static NGINX: LazyLock<Regex> = LazyLock::new(|| regex(r"\$(?:\{([0-9A-Za-z_]+)\}|([0-9A-Za-z_]+))"));
     static APACHE: LazyLock<Regex> =
         LazyLock::new(|| regex(r"%[<>!0-9,]*(?:\{([^}]*)\})?[<>]?(\^..|[A-Za-z%])"));
-    let format = unquote(pasted.trim());
     // Variables that are logged with nothing between them, and together are the URL.
     let format = format.replace("$uri$is_args$args", "$request_uri").replace("%U%q", "%U");
     let is_nginx = NGINX.is_match(&format);
@@ -43,7 +42,7 @@ pub fn tokens(pasted: &str) -> Result<Vec<Token>> {
 }
 
 /// The format itself, without the directive, quotes and escapes of a configuration file.
-fn unquote(pasted: &str) -> String {
+pub fn unquote(pasted: &str) -> String {
     let keyword =
         r"(?:log_format[ \t]+[^ \t\r\n]+[ \t\r\n]+(?:escape=[a-z]+[ \t\r\n]+)?|[Ll]og[Ff]ormat[ \t]+)";
     // A bare format may start and end with a quoted field, so only single quotes stand in a row on their own.

@@ -1,6 +1,6 @@
 //! A log's layout: variables, with literal text between them. The built-in ones are nginx formats too.
 
-use super::notation::{Token, tokens};
+use super::notation::{Token, tokens, unquote};
 use super::search::Literal;
 use super::variable::{Kind, assign_slots, slot};
 use crate::batch::Field;
@@ -31,6 +31,8 @@ pub struct Step {
     pub end: Literal,
     /// Whether a number comes next, which tells the real end of a request from a quote within it.
     pub before_number: bool,
+    /// For text that simply runs to its literal: a lone `-` and that literal.
+    pub plain: Option<Literal>,
 }
 
 impl Pattern {
@@ -54,7 +56,7 @@ impl Pattern {
             "common" | "combined" => Ok(combined),
             "vhost_combined" => Ok(hosted),
             "located" => Ok(located),
-            _ => Self::new("as log_format describes", format),
+            format => Self::new("as log_format describes", &unquote(format)),
         }
     }
 
@@ -88,6 +90,7 @@ impl Pattern {
             slot: slot::UNUSED,
             end: Literal::new(end),
             before_number: false,
+            plain: None,
         };
         let mut steps: Vec<_> = variables.into_iter().zip(&literals[1..]).map(step).collect();
 
@@ -111,6 +114,9 @@ impl Pattern {
             }
             let Some(next) = rest.first() else { break };
             step.before_number = next.kind == Kind::Integer && step.end.starts_with('"');
+            step.plain =
+                (step.kind == Kind::Text && !step.end.is_empty() && !step.end.starts_with(['"', '-']))
+                    .then(|| Literal::new(&format!("-{}", &*step.end)));
             if step.end.is_empty() && !next.variable.ends_with("uri") {
                 let (first, second) = (&step.variable, &next.variable);
                 return Err(Error::usage(format!(

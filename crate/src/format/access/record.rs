@@ -81,6 +81,17 @@ impl Record {
             |step: &Step, end: usize| !step.kind.is_text() && end < to && !text[end].is_ascii_whitespace();
         let mut at = start + pattern.prefix.len();
         for (index, step) in pattern.steps[..steps].iter().enumerate() {
+            if let Some(absent) = &step.plain {
+                if absent.is_at(text, at, to) {
+                    (self.values[step.slot].is_present, at) = (false, at + absent.len());
+                    continue;
+                }
+                let end = find(text, at, to, step.end.first());
+                if step.slot != slot::USER && step.end.is_at(text, end, to) {
+                    (self.values[step.slot], at) = (Value::text(text, at..end), end + step.end.len());
+                    continue;
+                }
+            }
             let later = &pattern.steps[index + 1..];
             let Some((value, end)) = self.value(step, later, text, at, to) else {
                 return Err(Mismatch(Some(step)));

@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
+use wide::u8x16;
+
 use super::record::Value;
 use super::search::{find, word};
+use crate::format::simd::lanes;
 
 /// The method, URL and protocol of `GET /a b HTTP/1.0`. Whatever else a client sent is all URL.
 #[inline(always)]
@@ -49,6 +52,11 @@ pub fn path(text: &[u8], Range { start, end }: Range<usize>) -> Range<usize> {
 /// The first of a list of addresses, without its port.
 #[inline(always)]
 pub fn address(text: &[u8], Range { start, end }: Range<usize>) -> Value {
+    let head = lanes(text, start);
+    let marks = (head.simd_eq(u8x16::splat(b',')) | head.simd_ge(u8x16::splat(b':'))).to_bitmask();
+    if (1..=marks.trailing_zeros().min(16) as usize).contains(&(end - start)) {
+        return Value::text(text, start..end);
+    }
     let end = find(text, start, end, b',');
     if start < end && text[start] == b'[' {
         return Value::text(text, start + 1..find(text, start, end, b']'));

@@ -124,6 +124,16 @@ impl Sheet {
         }
     }
 
+    /// The first bytes of the records for which [`Self::may_skip`] may hold.
+    fn suspect_starts(&self) -> [bool; 256] {
+        let firsts = self.preamble.iter().filter_map(|line| line.bytes().next());
+        let mut suspects = [false; 256];
+        for byte in firsts.chain(0..=b'"').chain(self.dialect.byte()).chain([dialect::BOM[0]]) {
+            suspects[usize::from(byte)] = true;
+        }
+        suspects
+    }
+
     /// A quick test that a regular record, with its line end, might be blank or a repeat of the preamble.
     #[inline(always)]
     fn may_skip(&self, record: &[u8], delimiter: u8) -> bool {

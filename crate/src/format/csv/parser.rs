@@ -12,6 +12,8 @@ use crate::format::{Delimiter, Parser, Rows, Slot};
 
 pub struct CsvParser {
     sheet: Arc<Sheet>,
+    /// See [`Sheet::suspect_starts`].
+    suspects: [bool; 256],
     index: Index,
     /// The wanted columns' places in a record.
     wanted: Vec<(usize, Slot)>,
@@ -51,6 +53,7 @@ impl Parser for CsvParser {
 impl CsvParser {
     pub fn new(sheet: Arc<Sheet>) -> Self {
         Self {
+            suspects: sheet.suspect_starts(),
             sheet,
             index: Index::default(),
             wanted: Vec::new(),
@@ -63,7 +66,8 @@ impl CsvParser {
     fn read_indexed(&mut self, rows: &mut Rows, range: Range<usize>, delimiter: u8) -> Option<usize> {
         let (chunk, width) = (rows.chunk, self.sheet.names.len());
         let mut index = std::mem::take(&mut self.index);
-        index.build(&chunk.text().as_bytes()[..range.end], range.start, delimiter);
+        let text = chunk.text().as_bytes();
+        index.build(&text[..range.end], range.start, delimiter);
         let (starts, ends) = (index.starts(), index.record_ends());
         if let (0, Some(&end)) = (rows.count(), ends.last()) {
             let expected =
@@ -75,7 +79,8 @@ impl CsvParser {
             let record = starts[field] as usize..end as usize;
             let is_regular = starts.get(field + width) == Some(&end);
             if is_regular
-                && !self.sheet.may_skip(&chunk.buffer()[record.clone()], delimiter)
+                && !(self.suspects[usize::from(text[record.start])]
+                    && self.sheet.may_skip(&text[record.clone()], delimiter))
                 && !chunk.is_damaged(&record)
             {
                 field += width;
