@@ -14,7 +14,6 @@ use super::text::{BLOCK, INLINE, same_bytes};
 pub struct Interner {
     slots: Slots,
     texts: Texts,
-    hashes: Vec<u32>,
 }
 
 #[derive(Default, Clone)]
@@ -47,11 +46,11 @@ fn fetch(loads: impl Iterator<Item = u8>) {
 
 impl Interner {
     pub fn len(&self) -> usize {
-        self.hashes.len()
+        self.texts.views.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.hashes.is_empty()
+        self.texts.views.is_empty()
     }
 
     pub fn intern(&mut self, text: &str) -> u32 {
@@ -68,6 +67,7 @@ impl Interner {
     /// Each step is a loop of its own with no branch on the data, so that the cache misses of many rows overlap.
     pub fn intern_rows(&mut self, column: &StringViewArray, start: usize, codes: &mut [u32]) {
         let (mut hashes, mut is_known, mut rows) = ([0; RUN], [false; RUN], Picked::default());
+        let mut repeats = Picked::default();
         for (codes, start) in codes.chunks_mut(RUN).zip((start..).step_by(RUN)) {
             let views = &column.views()[start..][..codes.len()];
             let text = |at: usize| long_text(views[at], column.data_buffers());
@@ -77,7 +77,10 @@ impl Interner {
                 lengths = lengths.max(view as u32);
             }
             let views_to_pick = if is_short(lengths.into()) { &[] } else { views };
-            rows.pick(views_to_pick.iter().map(|&view| !is_short(view)));
+            // The rows of one record share a view, whose text need be read only once.
+            let is_repeat = |at: usize| (at > 0) & (views[at] == views[at.saturating_sub(1)]);
+            repeats.pick((0..views_to_pick.len()).map(is_repeat));
+            rows.pick(views_to_pick.iter().enumerate().map(|(at, &view)| !is_short(view) & !is_repeat(at)));
             rows.iter().for_each(|at| hashes[at] = hash::bytes(text(at)));
             codes.iter_mut().zip(&hashes).for_each(|(code, &hash)| *code = self.slots.guess(hash));
 
@@ -95,9 +98,11 @@ impl Interner {
                     is_known[at] = is_known[at] && same_bytes(own(), text(at));
                 }
             }
+            repeats.iter().for_each(|at| is_known[at] = true);
             rows.pick(is_known[..codes.len()].iter().map(|is_known| !is_known));
             rows.iter()
                 .for_each(|at| codes[at] = self.number(hashes[at], views[at], column.value(start + at)));
+            repeats.iter().for_each(|at| codes[at] = codes[at - 1]);
         }
     }
 
@@ -109,7 +114,7 @@ impl Interner {
 
     /// The hash of each text, by code.
     pub fn hashes(&self) -> &[u32] {
-        &self.hashes
+        self.slots.hashes()
     }
 
     /// The texts by code: a dictionary for [`super::coded`].
@@ -124,7 +129,6 @@ impl Interner {
         let code = self.slots.number(hash, |code| self.texts.holds(self.texts.views[code], view, || text));
         if code as usize == self.len() {
             self.texts.push(view, text.as_bytes());
-            self.hashes.push(hash);
         }
         code
     }

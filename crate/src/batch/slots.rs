@@ -5,17 +5,14 @@
 
 #[derive(Clone)]
 pub struct Slots {
-    slots: Vec<Slot>,
-    count: u32,
+    /// Each holds a number in the bits that index the table, and that key's hash in the rest. Lookups wait on
+    /// the cache, so slots are as small as can be.
+    slots: Vec<u32>,
+    hashes: Vec<u32>,
 }
 
-#[derive(Clone, Copy)]
-struct Slot {
-    hash: u32,
-    id: u32,
-}
-
-const EMPTY: Slot = Slot { hash: 0, id: u32::MAX };
+/// A table is never full, so no number has all its bits set.
+const EMPTY: u32 = u32::MAX;
 
 /// How many rows to guess for at a time.
 pub const RUN: usize = 256;
@@ -52,70 +49,78 @@ impl Picked {
 
 impl Default for Slots {
     fn default() -> Self {
-        Self { slots: vec![EMPTY; 64], count: 0 }
+        Self { slots: vec![EMPTY; 64], hashes: Vec::new() }
     }
 }
 
 impl Slots {
+    /// The hash of each key, by number.
+    pub fn hashes(&self) -> &[u32] {
+        &self.hashes
+    }
+
     pub fn clear(&mut self) {
         // Clearing must cost no more than filling did.
-        if self.slots.len() > 64 * (self.count as usize + 1) {
+        if self.slots.len() > 64 * (self.hashes.len() + 1) {
             *self = Self::default();
         }
         self.slots.fill(EMPTY);
-        self.count = 0;
+        self.hashes.clear();
     }
 
     /// The number that a key with this hash most likely has. It may be wrong, or past every number.
     #[inline(always)]
     pub fn guess(&self, hash: u32) -> u32 {
-        self.slots[hash as usize & (self.slots.len() - 1)].id
+        let mask = self.mask();
+        self.slots[(hash & mask) as usize] & mask
     }
 
     /// The number of the key that `is_key` accepts; or else the next number, which the key now has.
     #[inline(always)]
     pub fn number(&mut self, hash: u32, is_key: impl Fn(usize) -> bool) -> u32 {
-        let mask = self.slots.len() - 1;
-        let home = hash as usize & mask;
+        let mask = self.mask();
+        let home = (hash & mask) as usize;
         let mut at = home;
-        while self.slots[at].id != EMPTY.id {
+        while self.slots[at] != EMPTY {
             let slot = self.slots[at];
-            if slot.hash == hash && is_key(slot.id as usize) {
+            if slot ^ hash <= mask && is_key((slot & mask) as usize) {
                 // The next guess will be right, so frequent keys stay where they are looked for first.
                 self.slots.swap(home, at);
-                return slot.id;
+                return slot & mask;
             }
-            at = (at + 1) & mask;
+            at = (at + 1) & mask as usize;
         }
-        self.slots[at] = Slot { hash, id: self.count };
-        self.count += 1;
+        let number = self.hashes.len() as u32;
+        self.slots[at] = hash & !mask | number;
+        self.hashes.push(hash);
         // A small table is kept emptier, since each collision costs a mispredicted branch.
-        if self.count as usize
-            > mask
-                / if mask < 1 << 13 {
-                    8
-                } else if mask < 1 << 17 {
-                    4
-                } else {
-                    2
-                }
-        {
+        let spread = match mask {
+            ..0x4000 => 3,
+            0x4000..0x20000 => 2,
+            _ => 1,
+        };
+        if number >= mask >> spread {
             self.grow();
         }
-        self.count - 1
+        number
+    }
+
+    #[inline(always)]
+    fn mask(&self) -> u32 {
+        (self.slots.len() - 1) as u32
     }
 
     #[inline(never)]
     fn grow(&mut self) {
-        let mask = self.slots.len() * 2 - 1;
-        for slot in std::mem::replace(&mut self.slots, vec![EMPTY; mask + 1]) {
-            if slot.id != EMPTY.id {
-                let mut at = slot.hash as usize & mask;
-                while self.slots[at].id != EMPTY.id {
-                    at = (at + 1) & mask;
-                }
-                self.slots[at] = slot;
+        let size = 2 * std::mem::take(&mut self.slots).len();
+        self.slots = vec![EMPTY; size];
+        let mask = self.mask();
+        for (&hash, number) in self.hashes.iter().zip(0..) {
+            let mut at = (hash & mask) as usize;
+            while self.slots[at] != EMPTY {
+                at = (at + 1) & mask as usize;
             }
+            self.slots[at] = hash & !mask | number;
         }
     }
 }

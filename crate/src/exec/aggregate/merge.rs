@@ -63,16 +63,20 @@ pub fn distinct(
     }
     let mut numbers = originals(&keys);
     job.check()?;
-    let firsts =
-        keys.filter(&BooleanBuffer::collect_bool(keys.rows, |row| numbers[row] as usize == row).into())?;
+    let is_first = BooleanBuffer::collect_bool(keys.rows, |row| numbers[row] as usize == row).into();
+    let (firsts, ()) = rayon::join(|| keys.filter(&is_first), || count_up(&mut numbers));
+    Ok((firsts?, numbers))
+}
+
+/// Turns the row of each first into its place among the firsts.
+fn count_up(originals: &mut [u32]) {
     let mut count = 0;
-    for row in 0..numbers.len() {
-        let original = numbers[row] as usize;
-        numbers[row] = count;
-        numbers[row] = numbers[original];
+    for row in 0..originals.len() {
+        let original = originals[row] as usize;
+        originals[row] = count;
+        originals[row] = originals[original];
         count += u32::from(original == row);
     }
-    Ok((firsts, numbers))
 }
 
 /// For each row, the first that equals it. Rows are dealt by hash into shares whose tables fit the cache.
