@@ -94,18 +94,42 @@ tuned as (
   {% do keep('base', length, shift) %}
 {% endif %}
 {% if by == 'programme' %}
+{% set named %}programme is not null{% if tv.programmes %} and {{ tv.among('programme', tv.programmes) }}{% endif %}{% endset %}
 on_air as (
-  {{ totals(60, 'programme, placed'|safe, 'programme is not null'|safe) }}
+  -- A bit for each minute of the hour in which a box was tuned to the programme.
+  select hour, programme, bit_or(
+    shiftleft(cast(2 as bigint), cast(least(last_minute - 60 * hour, 59) as int))
+    - shiftleft(cast(1 as bigint), cast(greatest(first_minute - 60 * hour, 0) as int))) as minutes
+  from (
+    select programme, floor(since / 60) as first_minute, floor((till - 1) / 60) as last_minute
+    from clocked where {{ named }}
+  )
+  lateral view explode(sequence(floor(first_minute / 60), floor(last_minute / 60))) hours as hour
+  group by hour, programme
 ),
+{% if not (tv.since or tv.until) %}
+  {% do keep('all_channels', 60, shift) %}
+{% endif %}
 all_channels as (
   {{ totals(60, 'placed'|safe, 'placed'|safe) }}
 ),
-base as (
-  select floor(slot / {{ length // 60 }}) as slot, programme,
-    60 * count(*) as duration, sum(unplaced + coalesce(seconds, 0)) as total
-  from (select slot, programme, sum(if(placed, 0, seconds)) as unplaced from on_air group by slot, programme)
+unplaced as (
+  {% set unplaced %}{{ named }} and not placed{% endset %}
+  {{ totals(length, by, unplaced) }}
+),
+spanned as (
+  select floor(slot / {{ length // 60 }}) as slot, programme, 60 * count(*) as duration, sum(seconds) as placed_seconds
+  from (
+    select 60 * hour + minute as slot, programme
+    from on_air lateral view explode(sequence(0, 59)) each_minute as minute
+    where shiftright(minutes, minute) & 1 = 1
+  )
   left join all_channels using (slot)
   group by 1, 2
+),
+base as (
+  select slot, programme, duration, coalesce(placed_seconds, 0) + coalesce(seconds, 0) as total
+  from spanned left join unplaced using (slot, programme)
 )
 {% elif tv.channels or tv.programmes %}
 all_channels as (

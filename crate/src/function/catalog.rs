@@ -372,6 +372,7 @@ pub static FUNCTIONS: &[Function] = table! {
             "The rows, or those without a NULL, or the distinct ones, exactly.", "count(distinct k)";
         "count_if", 1..=1, "count_if(condition)", "The rows in which the condition is true.", "count_if(x > 1)";
         "sum", 1..=1, "sum(x)", "The total.", "sum(x)";
+        "bit_or", 1..=1, "bit_or(x)", "The bits that are set in any value.", "bit_or(x)";
         "avg" | "mean", 1..=1, "avg(x)", "The mean.", "avg(x)";
         "min", 1..=1, "min(x)", "The smallest value.", "min(x)";
         "max", 1..=1, "max(x)", "The largest value.", "max(x)";

@@ -116,6 +116,7 @@ pub enum AggregateKind {
     /// Rows in which no argument is null.
     Count,
     CountIf,
+    BitOr,
     Sum,
     Avg,
     Variance {

@@ -12,6 +12,7 @@ pub(super) fn kind(name: &str) -> Option<Kind> {
     Some(match name {
         "count" => Kind::Count,
         "count_if" => Kind::CountIf,
+        "bit_or" => Kind::BitOr,
         "sum" => Kind::Sum,
         "avg" | "mean" => Kind::Avg,
         "stddev" | "stddev_samp" | "std" | "stddev_pop" | "variance" | "var_samp" | "var_pop" => {
@@ -101,6 +102,18 @@ impl Binder<'_> {
             Kind::Count => Type::Bigint,
             Kind::CountIf => {
                 arguments[0] = self.truth(arguments[0].clone())?;
+                Type::Bigint
+            }
+            Kind::BitOr => {
+                let value = arguments.remove(0);
+                if !matches!(value.ty, Type::Bigint | Type::Null) {
+                    return Err(Error::query(format!(
+                        "{name} needs whole numbers, and this is {}.",
+                        value.ty
+                    ))
+                    .at(value.span));
+                }
+                arguments.push(self.coerce(value, &Type::Bigint)?);
                 Type::Bigint
             }
             Kind::Sum | Kind::Avg | Kind::Variance { .. } | Kind::Percentile(_) => {

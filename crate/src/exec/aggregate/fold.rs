@@ -9,6 +9,7 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::Float64Type;
 use arrow_array::{Array, ArrayRef, Float64Array, Int64Array};
 use arrow_buffer::{BooleanBuffer, NullBuffer};
+use rayon::prelude::*;
 
 use super::accumulator::{Accumulator, Rows, own_kind};
 use super::precise::Precise;
@@ -36,6 +37,7 @@ macro_rules! with_fold {
             (AggregateKind::CountIf, _) => Some($run::<Count<true>> $arguments),
             (AggregateKind::Sum | AggregateKind::Avg, [x]) if x.ty == Type::Bigint => Some($run::<WholeSum> $arguments),
             (AggregateKind::Sum | AggregateKind::Avg, _) => Some($run::<DoubleSum> $arguments),
+            (AggregateKind::BitOr, _) => Some($run::<Bits> $arguments),
             (AggregateKind::Variance { .. }, _) => Some($run::<Moments> $arguments),
             (AggregateKind::Extreme { greatest }, [x]) if !matches!(x.ty, Type::String | Type::Array(_)) => {
                 Some(if greatest { $run::<Extreme<true>> $arguments } else { $run::<Extreme<false>> $arguments })
@@ -101,7 +103,9 @@ impl<F: Fold> Accumulator for Folded<F> {
     }
 
     fn merge(&mut self, other: Box<dyn Any>, renumbering: &[u32], groups: usize) {
-        self.states.resize(groups, F::EMPTY);
+        // Touching fresh memory is most of a large merge, so every thread helps.
+        let missing = rayon::iter::repeat_n(F::EMPTY, groups - self.states.len());
+        self.states.par_extend(missing.with_min_len(1 << 16));
         for (state, &id) in own_kind::<Self>(other).states.into_iter().zip(renumbering) {
             self.states[id as usize] = self.states[id as usize].add(state);
         }
@@ -135,6 +139,30 @@ impl<const IF: bool> Fold for Count<IF> {
 
     fn finish(states: Vec<Self>, _: AggregateKind, _: &Type) -> Result<ArrayRef> {
         Ok(Arc::new(Int64Array::from(states.into_iter().map(|count| count.0).collect::<Vec<_>>())))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Bits {
+    word: i64,
+    seen: bool,
+}
+
+impl Fold for Bits {
+    const EMPTY: Self = Self { word: 0, seen: false };
+
+    fn rows(columns: &[ArrayRef]) -> impl Fn(usize) -> Self {
+        let words = words(&columns[0]);
+        move |row| Self { word: words[row], seen: true }
+    }
+
+    fn add(self, other: Self) -> Self {
+        Self { word: self.word | other.word, seen: self.seen | other.seen }
+    }
+
+    fn finish(states: Vec<Self>, _: AggregateKind, _: &Type) -> Result<ArrayRef> {
+        let nulls = present(&states, |state| state.seen);
+        Ok(Arc::new(Int64Array::new(states.iter().map(|state| state.word).collect(), nulls)))
     }
 }
 
