@@ -39,7 +39,7 @@ matched as (
 {% endif %}
 cut as (
   select account,
-    if(address between -2147483648 and 4294967295 and address % 1 = 0, cast(address as bigint), null) as address,
+    if(address between -2147483648 and 4294967295 and address = floor(address), cast(address as bigint), null) as address,
     -- The years 1 to 9999, in any zone.
     if(seconds between -62135510400 and 253402214399, floor(seconds), null) as seconds,
     substring_index(url, '#', 1) as target,

@@ -16,7 +16,7 @@ use arrow_select::filter::FilterBuilder;
 
 pub use cell::{Cell, Cells};
 pub use interner::Interner;
-pub use text::{Coded, Text, TextBuilder, coded, same_bytes, view};
+pub use text::{Coded, INLINE, Text, TextBuilder, coded, same_bytes, view, view_of};
 pub use types::{Field, MICROS_PER_DAY, MICROS_PER_SECOND, Type};
 pub use value::Value;
 

@@ -13,7 +13,7 @@ use arrow_buffer::{Buffer, NullBufferBuilder};
 use super::hash::last_words;
 
 /// The longest text that a view holds in itself.
-pub(super) const INLINE: usize = 12;
+pub const INLINE: usize = 12;
 
 /// Coded text. `dictionary` is plain text that is distinct, not null, and owns its bytes.
 pub fn coded(codes: UInt32Array, dictionary: ArrayRef) -> ArrayRef {
@@ -159,16 +159,20 @@ impl TextBuilder {
 #[inline(always)]
 pub fn view(source: &[u8], buffer: u32, range: Range<usize>) -> u128 {
     let length = source[range.clone()].len();
+    match source[range.start..].first_chunk() {
+        Some(bytes) => view_of(bytes, length, buffer, range.start),
+        None => view_of(&padded(&source[range.start..]), length, buffer, range.start),
+    }
+}
+
+/// The same, given the bytes from the text's start on, whether or not they all belong to it.
+#[inline(always)]
+pub fn view_of(&[a, b, c, d, rest @ ..]: &[u8; INLINE], length: usize, buffer: u32, start: usize) -> u128 {
     // Two loads and masks: copying a run-time length would call `memcpy` for every row.
-    let halves =
-        |[a, b, c, d, rest @ ..]: [u8; INLINE]| (u32::from_le_bytes([a, b, c, d]), u64::from_le_bytes(rest));
-    let (head, rest) = match source[range.start..].first_chunk() {
-        Some(bytes) => halves(*bytes),
-        None => halves(padded(&source[range.start..])),
-    };
+    let (head, rest) = (u32::from_le_bytes([a, b, c, d]), u64::from_le_bytes(rest));
     let [low_mask, high_mask] = INLINE_MASKS[length.min(INLINE)];
     let low = u64::from(head) << 32 & low_mask | length as u64;
-    let place = (range.start as u64) << 32 | u64::from(buffer);
+    let place = (start as u64) << 32 | u64::from(buffer);
     let high = std::hint::select_unpredictable(length <= INLINE, rest & high_mask, place);
     u128::from(high) << 64 | u128::from(low)
 }

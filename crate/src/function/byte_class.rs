@@ -1,80 +1,90 @@
 //! Finds the bytes of a character class 64 at a time: what splitting text into words comes down to.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 
 use wide::u8x16;
 
+use super::spans::Spans;
 use super::texts::Located;
 
-#[derive(Clone)]
-pub struct ByteClass {
-    /// Each range's first byte, and how far its last lies beyond that.
-    ranges: Vec<(u8x16, u8x16)>,
+/// 64 bytes of a text.
+pub struct Window {
+    lanes: [u8x16; 4],
+    /// A bit for each that is not past the text's end.
+    pub within: u64,
 }
 
-impl ByteClass {
-    pub fn new(ranges: impl IntoIterator<Item = RangeInclusive<u8>>) -> Self {
-        let splat = |range: RangeInclusive<u8>| {
-            (u8x16::splat(*range.start()), u8x16::splat(range.end() - range.start()))
-        };
-        Self { ranges: ranges.into_iter().map(splat).collect() }
-    }
-
-    /// One bit for each byte of the text from `start` on that is in the class.
+impl Window {
     #[inline(always)]
-    fn mask(&self, text: &Located, start: usize) -> u64 {
+    pub fn at(text: &Located, start: usize) -> Self {
         let (bytes, left) = (&text.padded()[start..], text.text.len() - start);
         let block = bytes.first_chunk::<64>().copied().unwrap_or_else(|| {
             let mut block = [0; 64];
             block[..bytes.len()].copy_from_slice(bytes);
             block
         });
-        let lanes: [u8x16; 4] = bytemuck::cast(block);
+        let within = std::hint::select_unpredictable(left < 64, 1_u64.wrapping_shl(left as u32) - 1, !0);
+        Self { lanes: bytemuck::cast(block), within }
+    }
+
+    /// A bit for each byte of the text that is in one of the ranges, the first lowest.
+    #[inline(always)]
+    pub fn find(&self, ranges: &[ByteRange]) -> u64 {
         let mut found = [u8x16::splat(0); 4];
-        for &(first, width) in &self.ranges {
-            for (found, &lane) in found.iter_mut().zip(&lanes) {
+        for &ByteRange { first, width } in ranges {
+            for (found, &lane) in found.iter_mut().zip(&self.lanes) {
                 *found |= (lane - first).min(width).simd_eq(lane - first);
             }
         }
-        let mask = found.iter().rev().fold(0, |mask, found| mask << 16 | u64::from(found.to_bitmask()));
-        if left < 64 { mask & ((1 << left) - 1) } else { mask }
+        found.iter().rev().fold(0, |mask, found| mask << 16 | u64::from(found.to_bitmask())) & self.within
     }
+}
 
-    /// Reports each byte that is in the class.
-    #[inline(always)]
-    pub fn each_byte(&self, text: Located, mut found: impl FnMut(Range<usize>)) {
-        for start in (0..text.text.len()).step_by(64) {
-            let mut mask = self.mask(&text, start);
-            while mask != 0 {
-                let at = start + mask.trailing_zeros() as usize;
-                found(at..at + 1);
-                mask &= mask - 1;
-            }
-        }
+#[derive(Clone, Copy)]
+pub struct ByteRange {
+    first: u8x16,
+    /// How far its last byte lies beyond the first.
+    width: u8x16,
+}
+
+impl From<RangeInclusive<u8>> for ByteRange {
+    fn from(range: RangeInclusive<u8>) -> Self {
+        Self { first: u8x16::splat(*range.start()), width: u8x16::splat(range.end() - range.start()) }
     }
+}
 
-    /// Reports each longest run of bytes that are in the class.
-    #[inline(always)]
-    pub fn each_run(&self, text: Located, mut found: impl FnMut(Range<usize>)) {
-        let (mut carry, mut open) = (0, 0);
-        // The position after the text is included, since it ends the last run.
-        for start in (0..text.text.len() + 1).step_by(64) {
-            let mask = self.mask(&text, start);
-            let after = mask << 1 | carry;
-            let (mut starts, mut ends) = (mask & !after, !mask & after);
-            while ends != 0 {
-                if carry == 0 {
-                    open = start + starts.trailing_zeros() as usize;
-                    starts &= starts - 1;
-                }
-                carry = 0;
-                found(open..start + ends.trailing_zeros() as usize);
-                ends &= ends - 1;
-            }
-            if starts != 0 {
-                open = start + starts.trailing_zeros() as usize;
-            }
-            carry = mask >> 63;
+/// Reports each byte that is in the class.
+#[inline(always)]
+pub fn each_byte(text: Located, class: &[ByteRange], mut found: impl FnMut(Spans)) {
+    for start in (0..text.text.len()).step_by(64) {
+        let bytes = Window::at(&text, start).find(class);
+        found(Spans::new((start, bytes), (start + 1, bytes)));
+    }
+}
+
+/// Reports each longest run of the bytes that `marks` picks from the window at a place.
+#[inline(always)]
+pub fn each_run(text: Located, mut marks: impl FnMut(&Window, usize) -> u64, mut found: impl FnMut(Spans)) {
+    // The start of a run that has filled a whole window.
+    let (mut at, mut long) = (0, None);
+    while at < text.text.len() || long.is_some() {
+        let mask = marks(&Window::at(&text, at), at);
+        if mask == !0 {
+            (long, at) = (long.or(Some(at)), at + 64);
+            continue;
         }
+        let (spans, step) = match long.take() {
+            Some(start) => {
+                let rest = mask.trailing_ones() as usize;
+                (Spans::from(start..at + rest), rest)
+            }
+            // A run that reaches the window's end is left for the next window, which starts with it.
+            None => (
+                Spans::new((at, mask & !(mask << 1)), (at, !mask & mask << 1)),
+                64 - mask.leading_ones() as usize,
+            ),
+        };
+        found(spans);
+        at += step;
     }
 }

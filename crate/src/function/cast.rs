@@ -12,7 +12,7 @@ use super::maths::{round_double, whole};
 use super::rows::{Cell, Miss, OVERFLOW, list};
 use super::zone::Zone;
 use super::{parse, print};
-use crate::batch::{MICROS_PER_SECOND, Type, Value, plain};
+use crate::batch::{Cells, MICROS_PER_SECOND, Type, plain};
 use crate::error::{Error, Result, suggestion};
 
 /// What a type's name asks for beyond the type that holds it.
@@ -124,8 +124,9 @@ pub(super) fn conversion(from: &Type, to: &Type, zone: Zone) -> Option<Kernel> {
         (String, Date) => kernel(|rows| read(rows, parse::date)),
         (String, Timestamp) => kernel(move |rows| read(rows, |text| parse::timestamp(text, &zone))),
         (_, String) => kernel(|rows| {
+            let cells = Cells::of(&rows.operands[0].array);
             rows.written(|row, text| {
-                print::value(text, &Value::at(&rows.operands[0].array, row));
+                print::value(text, cells.get(row));
                 Ok(())
             })
         }),

@@ -154,6 +154,11 @@ fn name(full: &str, count: usize) -> &str {
 
 #[inline]
 fn push_number(text: &mut String, number: u32, width: usize) {
+    if width == 2 && number < 100 {
+        return [number / 10, number % 10]
+            .into_iter()
+            .for_each(|digit| text.push(char::from(b'0' + digit as u8)));
+    }
     let digits = number.checked_ilog10().unwrap_or(0) as usize + 1;
     let (mut buffer, mut rest) = ([b'0'; 10], number);
     for digit in buffer.iter_mut().take(digits) {

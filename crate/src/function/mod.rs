@@ -23,6 +23,7 @@ pub mod print;
 mod regexp;
 mod rows;
 mod sequence;
+mod spans;
 mod text;
 mod texts;
 mod unit;

@@ -6,10 +6,11 @@ use memchr::memmem::Finder;
 use regex::Regex;
 use regex_syntax::hir::{Class, Hir, HirKind};
 
-use super::byte_class::ByteClass;
+use super::byte_class::{ByteRange, each_byte, each_run};
 use super::print;
+use super::spans::Spans;
 use super::texts::Located;
-use crate::batch::Value;
+use crate::batch::Cell;
 use crate::error::{Error, Result};
 
 #[derive(Clone)]
@@ -20,15 +21,15 @@ pub struct Pattern {
 
 #[derive(Clone)]
 enum Shortcut {
-    Byte(ByteClass),
-    Run(ByteClass),
+    Byte(Vec<ByteRange>),
+    Run(Vec<ByteRange>),
     Literal(Box<Finder<'static>>),
 }
 
 impl Pattern {
     pub fn new(java: &str) -> Result<Self> {
         let refuse = |reason: &str| {
-            let pattern = print::literal(&Value::String(java.into()));
+            let pattern = print::literal(Cell::Text(java));
             Error::query(format!("The regular expression {pattern} cannot be used: {reason}."))
         };
         let pattern = translate(java).map_err(refuse)?;
@@ -45,19 +46,27 @@ impl Pattern {
     /// Reports each match, as Java finds them: an empty one may follow another directly.
     #[inline(always)]
     pub fn each_match(&self, whole: Located, mut found: impl FnMut(Range<usize>)) {
+        self.each_spans(whole, |spans| spans.for_each(&mut found));
+    }
+
+    /// The same matches, several at a time where they are found so.
+    #[inline(always)]
+    pub fn each_spans(&self, whole: Located, mut found: impl FnMut(Spans)) {
         let text = whole.text;
         match &self.shortcut {
-            Some(Shortcut::Byte(class)) => class.each_byte(whole, found),
-            Some(Shortcut::Run(class)) => class.each_run(whole, found),
+            Some(Shortcut::Byte(class)) => each_byte(whole, class, found),
+            Some(Shortcut::Run(class)) => each_run(whole, |window, _| window.find(class), found),
             Some(Shortcut::Literal(finder)) => {
-                finder.find_iter(text.as_bytes()).for_each(|at| found(at..at + finder.needle().len()));
+                finder
+                    .find_iter(text.as_bytes())
+                    .for_each(|at| found((at..at + finder.needle().len()).into()));
             }
             None => {
                 let mut from = 0;
                 while from <= text.len()
                     && let Some(next) = self.regex.find_at(text, from)
                 {
-                    found(next.range());
+                    found(next.range().into());
                     from = next.end();
                     if next.is_empty() {
                         from += text[from..].chars().next().map_or(1, char::len_utf8);
@@ -82,18 +91,16 @@ fn shortcut(hir: &Hir) -> Option<Shortcut> {
 }
 
 /// A class of ASCII characters. In a run, where characters need not be told apart, it may hold all others too.
-fn byte_class(hir: &Hir, run: bool) -> Option<ByteClass> {
+fn byte_class(hir: &Hir, run: bool) -> Option<Vec<ByteRange>> {
     match hir.kind() {
-        HirKind::Literal(literal) if literal.0.len() == 1 => {
-            Some(ByteClass::new([literal.0[0]..=literal.0[0]]))
-        }
+        HirKind::Literal(literal) if literal.0.len() == 1 => Some(vec![(literal.0[0]..=literal.0[0]).into()]),
         HirKind::Class(Class::Unicode(class)) => {
             let ranges = class.iter().map(|range| match (range.start(), range.end()) {
                 (start, end) if end.is_ascii() => Some(start as u8..=end as u8),
                 (start @ ..='\u{80}', char::MAX) if run => Some(start as u8..=u8::MAX),
                 _ => None,
             });
-            ranges.collect::<Option<Vec<_>>>().map(ByteClass::new)
+            ranges.map(|range| range.map(ByteRange::from)).collect()
         }
         _ => None,
     }

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use super::calendar::{Civil, day_of, time_of};
-use crate::batch::{MICROS_PER_SECOND, Value};
+use crate::batch::{Cell, MICROS_PER_SECOND};
 
 /// A short ASCII text on the stack.
 #[derive(Default, Clone, Copy)]
@@ -113,20 +113,20 @@ pub fn double(value: f64) -> Printed {
 }
 
 /// Appends any value. An array is `[1, 2, null]`.
-pub fn value(text: &mut String, cell: &Value) {
+pub fn value(text: &mut String, cell: Cell) {
     match cell {
-        Value::Null => text.push_str("null"),
-        Value::Boolean(flag) => text.push_str(if *flag { "true" } else { "false" }),
-        Value::Bigint(number) => text.push_str(itoa::Buffer::new().format(*number)),
-        Value::Double(number) => text.push_str(&double(*number)),
-        Value::Date(days) => text.push_str(&date(*days)),
-        Value::Timestamp(micros) => text.push_str(&timestamp(*micros)),
-        Value::String(string) => text.push_str(string),
-        Value::Array(elements) => {
+        Cell::Null => text.push_str("null"),
+        Cell::Boolean(flag) => text.push_str(if flag { "true" } else { "false" }),
+        Cell::Bigint(number) => text.push_str(itoa::Buffer::new().format(number)),
+        Cell::Double(number) => text.push_str(&double(number)),
+        Cell::Date(days) => text.push_str(&date(days)),
+        Cell::Timestamp(micros) => text.push_str(&timestamp(micros)),
+        Cell::Text(string) => text.push_str(string),
+        Cell::Array(elements, rows) => {
             text.push('[');
-            for (index, element) in elements.iter().enumerate() {
+            for (index, row) in rows.enumerate() {
                 text.push_str(if index > 0 { ", " } else { "" });
-                value(text, element);
+                value(text, elements.get(row));
             }
             text.push(']');
         }
@@ -134,18 +134,15 @@ pub fn value(text: &mut String, cell: &Value) {
 }
 
 /// A value for a message: quoted if it is text, with control characters escaped, and cut short if long.
-pub fn literal(cell: &Value) -> String {
+pub fn literal(cell: Cell) -> String {
     const LONGEST: usize = 120;
     let (mut whole, mut text) = (String::new(), String::new());
+    let is_quoted = matches!(cell, Cell::Text(_) | Cell::Date(_) | Cell::Timestamp(_));
     value(&mut whole, cell);
     let mut characters = whole.chars();
     for character in characters.by_ref().take(LONGEST) {
         if character.is_control() { text.extend(character.escape_default()) } else { text.push(character) }
     }
     text.extend(characters.next().map(|_| '…'));
-    if matches!(cell, Value::String(_) | Value::Date(_) | Value::Timestamp(_)) {
-        format!("'{text}'")
-    } else {
-        text
-    }
+    if is_quoted { format!("'{text}'") } else { text }
 }

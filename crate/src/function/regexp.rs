@@ -139,10 +139,11 @@ pub fn extract_all(binding: Binding) -> Result<Call> {
             rows.parts(|row, parts| {
                 let whole = parts.whole;
                 match groups.index(wanted.at(row)) {
-                    Ok(0) => pattern.each_match(
+                    Ok(0) => pattern.each_spans(
                         whole,
+                        // SAFETY: these are matches in the text.
                         #[inline(always)]
-                        |found| parts.push(found),
+                        |found| unsafe { parts.extend(found) },
                     ),
                     Ok(group) => pattern.each_match(whole, |found| {
                         groups.search(whole.text, found.start);
@@ -236,13 +237,23 @@ pub fn split(binding: Binding) -> Result<Call> {
                 let mut cuts = if limits.at(row) > 0 { limits.at(row) - 1 } else { i64::MAX };
                 // An empty match cuts nothing off the start, nor an empty pattern off the end.
                 let ends = 1..whole.text.len() + usize::from(!characters);
-                pattern.each_match(
+                pattern.each_spans(
                     whole,
                     #[inline(always)]
-                    |found| {
-                        if cuts > 0 && ends.contains(&found.end) {
-                            parts.push(from..found.start);
-                            (from, cuts) = (found.end, cuts - 1);
+                    |found| match found.gaps() {
+                        Some((gaps, reach)) if cuts == i64::MAX && !reach.is_empty() => {
+                            parts.push(from..reach.start);
+                            // SAFETY: these lie between matches in the text.
+                            unsafe { parts.extend(gaps) };
+                            from = reach.end;
+                        }
+                        _ => {
+                            for found in
+                                found.filter(|found| ends.contains(&found.end)).take(cuts.min(64) as usize)
+                            {
+                                parts.push(from..found.start);
+                                (from, cuts) = (found.end, cuts - 1);
+                            }
                         }
                     },
                 );

@@ -10,7 +10,7 @@ use arrow_schema::{DataType, Field};
 
 use super::call::{Operand, Rows};
 use super::print;
-use crate::batch::{Type, Value};
+use crate::batch::{self, Type};
 use crate::error::{Error, Result};
 
 /// Why a row has no value.
@@ -231,7 +231,8 @@ impl<'a> Rows<'a> {
 
     #[cold]
     fn fault(&self, row: usize, reason: &str) -> Error {
-        let show = |operand: &Operand| print::literal(&Value::at(&operand.array, operand.index(row)));
+        let show =
+            |operand: &Operand| print::literal(batch::Cells::of(&operand.array).get(operand.index(row)));
         let (name, values) = (self.call.name, self.operands.iter().map(show).collect::<Vec<_>>());
         let expression = match (&self.call.target, &values[..]) {
             (Some(target), [value]) => format!("CAST({value} AS {target})"),

@@ -10,7 +10,8 @@ use arrow_buffer::{Buffer, NullBuffer};
 
 use super::call::{Operand, Rows};
 use super::rows::{Cell, MAX_ELEMENTS, Miss, list};
-use crate::batch::{TextBuilder, view};
+use super::spans::{Spans, take_lowest};
+use crate::batch::{INLINE, TextBuilder, view, view_of};
 use crate::error::Result;
 
 /// The most bytes that one computed text may hold.
@@ -48,7 +49,7 @@ impl<'a> Texts<'a> {
         let buffer = (view >> 64) as u32;
         // A short text lies in its own view, and so will any part of it.
         let source = match text.len() {
-            ..=12 => self.array.views().inner().as_slice(),
+            ..=INLINE => self.array.views().inner().as_slice(),
             _ => self.array.data_buffers()[buffer as usize].as_slice(),
         };
         Located { text, source, buffer, start: text.as_ptr().addr() - source.as_ptr().addr() }
@@ -61,7 +62,7 @@ impl<'a> Texts<'a> {
         let (mut views, mut is_ascii) = (views.to_vec(), buffers.iter().all(|buffer| buffer.is_ascii()));
         for view in bytemuck::cast_slice_mut::<_, [u8; 16]>(&mut views) {
             // After its length, a view holds a short text whole, or a long one's first four bytes.
-            let end = if u128::from_le_bytes(*view) as u32 <= 12 { 16 } else { 8 };
+            let end = if u128::from_le_bytes(*view) as u32 as usize <= INLINE { 16 } else { 8 };
             is_ascii &= view[4..end].is_ascii();
             view[4..end].make_ascii_lowercase();
         }
@@ -123,6 +124,27 @@ impl Parts<'_> {
     #[inline(always)]
     pub fn push(&mut self, range: Range<usize>) {
         self.views.push(self.whole.view(&self.whole.text[range]));
+    }
+
+    /// # Safety
+    /// Each span must lie within the text, and start and end between characters.
+    #[inline(always)]
+    pub unsafe fn extend(&mut self, spans: Spans) {
+        let (Spans { starts: (base, mut starts), ends: (end_base, mut ends) }, whole) = (spans, self.whole);
+        let Some(window) = whole.padded()[base..].first_chunk::<{ 64 + INLINE }>() else {
+            return self.extend_near_end(Spans::new((base, starts), (end_base, ends)));
+        };
+        self.views.extend((0..ends.count_ones()).map(move |_| {
+            let (start, end) = (take_lowest(&mut starts), end_base + take_lowest(&mut ends));
+            debug_assert!(whole.text.get(base + start..end).is_some());
+            let bytes = window[start..].first_chunk().unwrap_or(&[0; INLINE]);
+            view_of(bytes, end - base - start, whole.buffer, whole.start + base + start)
+        }));
+    }
+
+    #[inline(never)]
+    fn extend_near_end(&mut self, spans: Spans) {
+        spans.for_each(|span| self.push(span));
     }
 
     pub fn push_rewritten(&mut self, part: &str) {

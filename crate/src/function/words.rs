@@ -1,13 +1,15 @@
 //! `words`: Unicode words in lower case, with Chinese segmented by jieba.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use encoding_rs::Encoding;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::binding::Binding;
-use super::byte_class::ByteClass;
+use super::byte_class::{ByteRange, Window, each_run};
 use super::call::{Call, Operand, Rows};
+use super::spans::take_lowest;
 use super::texts::Parts;
 use crate::batch::Type;
 use crate::error::Result;
@@ -64,7 +66,7 @@ fn is_han(character: char) -> bool {
 }
 
 pub fn words(binding: Binding) -> Result<Call> {
-    let word_bytes = ByteClass::new([b'a'..=b'z', b'0'..=b'9', b'_'..=b'_']);
+    let ranges = [b'a'..=b'z', b'0'..=b'9', b' '..=b' '].map(ByteRange::from);
     binding.call(&[Type::String], Type::Array(Box::new(Type::String)), move |rows| {
         let ((array, all_ascii), mut failure) = (rows.texts(0).ascii_lowercase(), None);
         let words = Rows { operands: &[Operand { array, constant: false }], ..rows }.parts(|_, parts| {
@@ -72,7 +74,7 @@ pub fn words(binding: Binding) -> Result<Call> {
             loop {
                 let other = if all_ascii { None } else { first_stretch_beyond_ascii(rest.text) };
                 parts.whole = rest.part(0..other.as_ref().map_or(rest.text.len(), |other| other.start));
-                ascii_words(&word_bytes, parts);
+                ascii_words(&ranges, parts);
                 let Some(other) = other else { return Ok(()) };
                 (parts.whole, rest) = (rest.part(other.clone()), rest.part(other.end..rest.text.len()));
                 if failure.is_none() {
@@ -94,22 +96,38 @@ fn first_stretch_beyond_ascii(text: &str) -> Option<Range<usize>> {
 
 /// Unicode's rules, as they apply to ASCII: runs of word bytes, which one mark may join, as in `it's` or `3.5`.
 #[inline]
-fn ascii_words(word_bytes: &ByteClass, parts: &mut Parts) {
-    let (whole, mut start) = (parts.whole, None);
+fn ascii_words([letters, digits, space]: &[ByteRange; 3], parts: &mut Parts) {
+    let (whole, has_underscore) = (parts.whole, Cell::new(false));
     let bytes = whole.text.as_bytes();
-    word_bytes.each_run(whole, |run| {
-        let joined = match bytes.get(run.end - 1..run.end + 2) {
-            Some([_, b' ', _]) => false,
-            Some([b'a'..=b'z', b'.' | b'\'' | b':', b'a'..=b'z']) => true,
-            Some([b'0'..=b'9', b'.' | b'\'' | b',' | b';', b'0'..=b'9']) => true,
-            _ => false,
-        };
-        let word = start.unwrap_or(run.start)..run.end;
-        start = joined.then_some(word.start);
-        if !joined && bytes[word.clone()].iter().any(|&byte| byte != b'_') {
-            parts.push(word);
+    let word_bytes = |window: &Window, start: usize| {
+        let mut words = window.find(&[*letters, *digits]);
+        let mut marks = window.within & !words & !window.find(&[*space]);
+        while marks != 0 {
+            let place = take_lowest(&mut marks);
+            has_underscore.set(has_underscore.get() || bytes[start + place] == b'_');
+            words |= u64::from(is_within_word(bytes, start + place)) << place;
         }
+        words
+    };
+    each_run(whole, word_bytes, |words| match has_underscore.get() {
+        true => words
+            .filter(|word| bytes[word.clone()].iter().any(|&byte| byte != b'_'))
+            .for_each(|word| parts.push(word)),
+        // SAFETY: these are runs within the text, which is ASCII.
+        false => unsafe { parts.extend(words) },
     });
+}
+
+#[inline]
+fn is_within_word(text: &[u8], mark: usize) -> bool {
+    text[mark] == b'_'
+        || matches!(
+            text.get(mark.wrapping_sub(1)..mark + 2),
+            Some(
+                [b'a'..=b'z', b'.' | b'\'' | b':', b'a'..=b'z']
+                    | [b'0'..=b'9', b'.' | b'\'' | b',' | b';', b'0'..=b'9']
+            )
+        )
 }
 
 fn any_words(parts: &mut Parts) -> Result<()> {

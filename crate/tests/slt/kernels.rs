@@ -55,7 +55,7 @@ proptest! {
     }
 
     #[test]
-    fn words_are_unicodes(texts in texts("[aZ19_.,;:'\" -]{0,140}|[ -~\t\r]{0,40}|[aÉΣя1.' ]{0,20}|[aB1.’“—_\u{301} ]{0,60}")) {
+    fn words_are_unicodes(texts in texts("[aZ19_.,;:'\" -]{0,140}|[ -~\t\r]{0,40}|[aÉΣя1.' ]{0,20}|[aB1.’“—_\u{301} ]{0,60}|([a1_]{58,70}|a{120,135}|[a1.'_ ]{1,4}){0,6}")) {
         let words: Vec<_> = texts.iter().map(|text| array(text.unicode_words().map(str::to_lowercase))).collect();
         prop_assert_eq!(apply("words", &texts, &[]), words);
     }

@@ -38,10 +38,9 @@ pub fn value(cell: &Value) -> String {
             format!("'{}'", escaped.collect::<String>())
         }
         Value::Array(elements) => format!("[{}]", elements.iter().map(value).collect::<Vec<_>>().join(",")),
-        other => {
-            let mut text = String::new();
-            print::value(&mut text, other);
-            text
-        }
+        Value::Boolean(flag) => flag.to_string(),
+        Value::Bigint(number) => number.to_string(),
+        Value::Date(days) => print::date(*days).to_string(),
+        Value::Timestamp(micros) => print::timestamp(*micros).to_string(),
     }
 }
