@@ -15,6 +15,9 @@ use crate::error::{Code, Error, Result};
 use crate::function::Operand;
 use crate::plan::{Expr, Id, Op, Var};
 
+/// In smaller batches, allocating would cost more than computing.
+const FEWEST_ROWS: usize = BATCH_ROWS / 8;
+
 pub fn compute<'a>(input: Stream<'a>, expressions: &[(Id, Expr)]) -> Result<Stream<'a>> {
     if expressions.is_empty() {
         return Ok(input);
@@ -23,21 +26,34 @@ pub fn compute<'a>(input: Stream<'a>, expressions: &[(Id, Expr)]) -> Result<Stre
         Arc::new(Program::new(input.executor, &input.columns, expressions.iter().map(|pair| &pair.1))?);
     let added = expressions.iter().map(|(id, expr)| Var { id: *id, ty: expr.ty.clone() });
     let columns = input.columns.iter().cloned().chain(added).collect();
-    // Arrays are many times the size of their rows, and should still be in the cache when they are exploded.
-    let makes_arrays = expressions.iter().any(|(_, expr)| matches!(expr.ty, Type::Array(_)));
-    let most = if makes_arrays && input.clustered.is_none() { BATCH_ROWS / 8 } else { usize::MAX };
+    // Arrays may be many times the size of their rows, and should still be in the cache when they are exploded.
+    let is_sliced =
+        input.clustered.is_none() && expressions.iter().any(|(_, expr)| matches!(expr.ty, Type::Array(_)));
     Ok(input.then(columns, move || {
-        let program = program.clone();
+        let (program, mut most) = (program.clone(), if is_sliced { FEWEST_ROWS } else { usize::MAX });
         Box::new(move |whole, emit| {
-            (0..whole.rows).step_by(most).try_for_each(|offset| {
+            let mut offset = 0;
+            while offset < whole.rows {
                 let mut batch = whole.slice(offset, most.min(whole.rows - offset));
                 for expr in &program.expressions {
                     batch.columns.push(program.column(expr, &batch)?);
                 }
-                emit(batch)
-            })
+                offset += batch.rows;
+                if is_sliced {
+                    most = rows_that_fill_a_batch(&batch.columns[whole.columns.len()..], batch.rows);
+                }
+                emit(batch)?;
+            }
+            Ok(())
         })
     }))
+}
+
+/// How many rows make a batch's worth of elements, to judge by the arrays that `rows` rows have made.
+fn rows_that_fill_a_batch(columns: &[ArrayRef], rows: usize) -> usize {
+    let elements: usize =
+        columns.iter().filter_map(|column| Some(column.as_list_opt::<i32>()?.values().len())).sum();
+    (BATCH_ROWS / elements.div_ceil(rows).max(1)).max(FEWEST_ROWS)
 }
 
 /// The rows of an uncorrelated subquery.
