@@ -1,5 +1,6 @@
 //! Rows in memory: Arrow arrays of seven types, and quick ways to read, build and intern text.
 
+pub mod calendar;
 mod cell;
 pub mod hash;
 mod interner;

@@ -1,11 +1,11 @@
 //! Arithmetic and bit operators. Overflow and division by zero are errors.
 
 use super::binding::Binding;
-use super::calendar::checked_date;
 use super::call::Call;
 use super::maths::whole;
 use super::rows::{Miss, OVERFLOW};
 use crate::batch::Type::{self, Bigint, Date, Double, Null, Timestamp};
+use crate::batch::calendar::checked_date;
 use crate::error::Result;
 
 const RANGE: Miss = Miss::Fault(OVERFLOW);

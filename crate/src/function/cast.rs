@@ -6,12 +6,12 @@ use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, new_null_array};
 
 use super::binding::Context;
-use super::calendar::{day_of, midnight};
 use super::call::{Call, Kernel, Operand, Rows, kernel};
 use super::maths::{round_double, whole};
 use super::rows::{Cell, Miss, OVERFLOW, list};
 use super::zone::Zone;
 use super::{parse, print};
+use crate::batch::calendar::{day_of, midnight};
 use crate::batch::{Cells, MICROS_PER_SECOND, Type, plain};
 use crate::error::{Error, Result, suggestion};
 

@@ -5,11 +5,11 @@ use std::ops::RangeInclusive;
 use serde::Serialize;
 
 use super::binding::{Argument, Binding, Context};
-use super::calendar::{Civil, weekday};
 use super::call::Call;
 use super::rows::Miss;
 use super::zone::Zone;
 use super::{arithmetic, array, compare, date, json, maths, regexp, sequence, text, unit, url, words};
+use crate::batch::calendar::{Civil, weekday};
 use crate::batch::{MICROS_PER_SECOND, Type, Value};
 use crate::error::{Error, Result, suggestion};
 

@@ -1,13 +1,13 @@
 //! The parts of dates and times, and conversions to and from text and Unix time.
 
 use super::binding::Binding;
-use super::calendar::{Civil, checked_date, day_of, midnight, time_of, weekday};
 use super::call::{Call, kernel};
 use super::cast::conversion;
 use super::date_pattern::DatePattern;
 use super::rows::{Cell, Miss, OVERFLOW};
 use super::zone::Zone;
 use crate::batch::Type::{self, Bigint, Date, Double, Timestamp};
+use crate::batch::calendar::{Civil, checked_date, day_of, midnight, time_of, weekday};
 use crate::batch::{MICROS_PER_DAY, MICROS_PER_SECOND, Value};
 use crate::error::{Error, Result};
 

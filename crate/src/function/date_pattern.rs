@@ -1,10 +1,10 @@
 //! Spark's date patterns, such as `yyyy-MM-dd HH:mm:ss`, for writing and reading. Names are English.
 
-use super::calendar::{Civil, day_of, midnight, time_of, weekday};
 use super::parse::Cursor;
 use super::rows::{Cell, Miss, OVERFLOW};
 use super::zone::{Zone, offset_seconds};
 use crate::batch::MICROS_PER_SECOND;
+use crate::batch::calendar::{Civil, day_of, midnight, time_of, weekday};
 use crate::error::{Error, Result};
 
 const MONTHS: [&str; 12] = [

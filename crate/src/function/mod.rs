@@ -7,7 +7,6 @@ mod arithmetic;
 mod array;
 mod binding;
 mod byte_class;
-pub mod calendar;
 mod call;
 mod cast;
 mod catalog;

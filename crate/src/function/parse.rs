@@ -2,10 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use super::calendar::{Civil, midnight};
 use super::rows::{Cell, Miss};
 use super::zone::Zone;
 use crate::batch::MICROS_PER_SECOND;
+use crate::batch::calendar::{Civil, midnight};
 
 fn trim(text: &str) -> &str {
     text.trim_matches(|character| character <= ' ' || character == '\x7f')

@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use super::calendar::{Civil, day_of, time_of};
+use crate::batch::calendar::{Civil, day_of, time_of};
 use crate::batch::{Cell, MICROS_PER_SECOND};
 
 /// A short ASCII text on the stack.

@@ -3,11 +3,11 @@
 use arrow_array::ArrayRef;
 
 use super::binding::Binding;
-use super::calendar::{day_of, midnight};
 use super::call::{Call, Rows};
 use super::rows::{Cell, MAX_ELEMENTS, Miss, Native, list};
 use super::unit::Unit;
 use crate::batch::Type::{self, Bigint, Date, Null, Timestamp};
+use crate::batch::calendar::{day_of, midnight};
 use crate::error::Result;
 
 /// An `INTERVAL` step comes as two arguments: the count and the unit.

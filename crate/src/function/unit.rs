@@ -1,12 +1,12 @@
 //! Units of time, and wall-clock arithmetic in them: every day has 24 hours.
 
 use super::binding::Binding;
-use super::calendar::{
-    Civil, MICROS_PER_HOUR, MICROS_PER_MINUTE, checked_timestamp, day_of, midnight, time_of, weekday,
-};
 use super::call::{Call, kernel};
 use super::rows::{Miss, OVERFLOW};
 use crate::batch::Type::{Bigint, Date, String, Timestamp};
+use crate::batch::calendar::{
+    Civil, MICROS_PER_HOUR, MICROS_PER_MINUTE, checked_timestamp, day_of, midnight, time_of, weekday,
+};
 use crate::batch::{MICROS_PER_DAY, MICROS_PER_SECOND};
 use crate::error::{Error, Result};
 

@@ -3,8 +3,8 @@
 use jiff::Timestamp;
 use jiff::tz::{Offset, TimeZone};
 
-use super::calendar::checked_timestamp;
 use crate::batch::MICROS_PER_SECOND;
+use crate::batch::calendar::checked_timestamp;
 
 #[derive(Clone)]
 pub struct Zone {

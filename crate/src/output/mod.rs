@@ -28,6 +28,7 @@ use tree::{Stream, Tree, failed};
 use crate::analyzer::{Commit, Sink};
 use crate::batch::{Batch, Field};
 use crate::error::{Error, Result};
+use crate::lock::lock;
 
 /// The most keys that an output may be partitioned by.
 const MOST_KEYS: usize = 50_000;
@@ -131,7 +132,7 @@ impl Output {
 
     fn commit(&self, pieces: Vec<(String, Piece)>) -> Result<()> {
         let (_, encoding) = self.layout();
-        let files = &mut *self.files.lock().expect("no panic while writing");
+        let files = &mut *lock(&self.files);
         if files.tree.is_full() {
             files.end_round(encoding)?;
         }

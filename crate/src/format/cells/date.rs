@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
+use crate::batch::calendar::Civil;
 use crate::batch::{MICROS_PER_DAY, MICROS_PER_SECOND};
 
 /// The order of a date's three numbers.
@@ -81,20 +82,10 @@ pub fn iso_time(text: &[u8; 8]) -> Option<u32> {
     (hour < 24 && minute < 60 && second < 60).then_some(seconds)
 }
 
-/// Days since 1970. The library's dates go by way of a duration, which is too slow for every row.
+/// Days since 1970.
 #[inline(always)]
 fn days(year: u32, month: u32, day: u32) -> Option<i32> {
-    let (year, month, day) = (year as i16, i8::try_from(month).ok()?, i8::try_from(day).ok()?);
-    let is_plain = (1..=12).contains(&month) && day > 0 && day <= MONTH_LENGTHS[month as usize - 1];
-    if year < 1 || !is_plain && jiff::civil::Date::new(year, month, day).is_err() {
-        return None;
-    }
-    // A year that starts in March has its leap day last.
-    let (year, month) = (year as u32 - u32::from(month < 3), (month as u32 + 9) % 12);
-    Some(
-        (year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day as u32) as i32
-            - 719_469,
-    )
+    Some(Civil::new(year.try_into().ok().filter(|&year| year > 0)?, month, day)?.days())
 }
 
 pub fn read(text: &str) -> Option<Moment> {
@@ -114,8 +105,6 @@ pub fn read_time(text: &str) -> Option<i64> {
     let mut rest = Rest(text);
     rest.time().filter(|_| rest.0.is_empty())
 }
-
-const MONTH_LENGTHS: [i8; 12] = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 
 const MONTHS: [&str; 12] = [
     "january",

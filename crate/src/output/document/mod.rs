@@ -11,6 +11,7 @@ use std::sync::{Arc, Mutex};
 
 use crate::batch::{Batch, Field};
 use crate::error::Result;
+use crate::lock::lock;
 
 pub trait Document: Send {
     fn add(&mut self, batch: &Batch) -> Result<()>;
@@ -26,13 +27,13 @@ pub struct Pipe(Arc<Mutex<Vec<u8>>>);
 
 impl Pipe {
     pub fn take(&self) -> Vec<u8> {
-        std::mem::take(&mut self.0.lock().expect("no panic while writing"))
+        std::mem::take(&mut lock(&self.0))
     }
 }
 
 impl Write for Pipe {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.lock().expect("no panic while writing").write(bytes)
+        lock(&self.0).write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -3,12 +3,13 @@
 
 use std::ops::RangeInclusive;
 
-use crate::batch::{MICROS_PER_DAY, MICROS_PER_SECOND};
+use super::{MICROS_PER_DAY, MICROS_PER_SECOND};
 
 pub const MICROS_PER_MINUTE: i64 = 60 * MICROS_PER_SECOND;
 pub const MICROS_PER_HOUR: i64 = 60 * MICROS_PER_MINUTE;
 
 const DAYS: RangeInclusive<i64> = -4_371_587..=2_932_896;
+const MONTH_LENGTHS: [u8; 12] = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 const DAYS_PER_ERA: u32 = 146_097;
 /// Counting from 1 March of this many years before year 0 keeps every number unsigned.
 const YEARS_BEFORE: u32 = 82 * 400;
@@ -23,10 +24,13 @@ pub struct Civil {
 
 impl Civil {
     /// `None` if there is no such date.
+    #[inline(always)]
     pub fn new(year: i32, month: u32, day: u32) -> Option<Self> {
         let date = Self { year, month, day };
         let exists = (-9999..=9999).contains(&year) && (1..=12).contains(&month);
-        (exists && (1..=date.month_length()).contains(&day)).then_some(date)
+        // The table spares nearly every date a branch on its month.
+        let is_plain = exists && (1..=MONTH_LENGTHS[month as usize - 1].into()).contains(&day);
+        (is_plain || exists && day == date.month_length()).then_some(date)
     }
 
     /// The date that is `days` after 1970-01-01.
@@ -48,17 +52,16 @@ impl Civil {
     #[inline]
     pub fn days(self) -> i32 {
         let early = u32::from(self.month <= 2);
-        let year = i64::from(self.year) + i64::from(YEARS_BEFORE) - i64::from(early);
+        // Any value may lie under a NULL, so this must not overflow.
+        let year = (self.year as u32).wrapping_add(YEARS_BEFORE - early);
         let in_year = (153 * (self.month + 12 * early - 3) + 2) / 5 + self.day - 1;
-        (year * 365 + year / 4 - year / 100 + year / 400 + i64::from(in_year) - i64::from(DAYS_BEFORE)) as i32
+        let rest = year / 4 - year / 100 + year / 400 + in_year;
+        year.wrapping_mul(365).wrapping_add(rest).wrapping_sub(DAYS_BEFORE) as i32
     }
 
     pub fn month_length(self) -> u32 {
-        match self.month {
-            2 => 28 + u32::from(self.year % 4 == 0 && (self.year % 100 != 0 || self.year % 400 == 0)),
-            4 | 6 | 9 | 11 => 30,
-            _ => 31,
-        }
+        let is_leap = || self.year % 4 == 0 && (self.year % 100 != 0 || self.year % 400 == 0);
+        u32::from(MONTH_LENGTHS[self.month as usize - 1]) + u32::from(self.month == 2 && is_leap())
     }
 
     pub fn day_of_year(self) -> i32 {
