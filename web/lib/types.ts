@@ -31,6 +31,8 @@ export interface ReadOptions {
   columns?: string;
   types?: 'text';
   overflow?: 'reject' | 'last';
+  /** What becomes of a last row of figures labelled `Total` or the like. */
+  totals?: 'reject' | 'keep';
   log_format?: string;
   row?: string;
   sheet?: string;

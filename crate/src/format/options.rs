@@ -24,6 +24,8 @@ pub struct Options {
     pub is_all_text: Option<bool>,
     /// `overflow=last`.
     pub keeps_overflow: Option<bool>,
+    /// `totals=keep`.
+    pub keeps_totals: Option<bool>,
     pub decimal: Option<Mark>,
     pub dates: Option<Order>,
     pub log_format: Option<String>,
@@ -34,7 +36,7 @@ pub struct Options {
 }
 
 impl Options {
-    pub const KEYS: [&str; 13] = [
+    pub const KEYS: [&str; 14] = [
         "format",
         "encoding",
         "delimiter",
@@ -42,6 +44,7 @@ impl Options {
         "columns",
         "types",
         "overflow",
+        "totals",
         "decimal",
         "dates",
         "log_format",
@@ -69,6 +72,7 @@ impl Options {
             columns: self.columns.or(fallback.columns),
             is_all_text: self.is_all_text.or(fallback.is_all_text),
             keeps_overflow: self.keeps_overflow.or(fallback.keeps_overflow),
+            keeps_totals: self.keeps_totals.or(fallback.keeps_totals),
             decimal: self.decimal.or(fallback.decimal),
             dates: self.dates.or(fallback.dates),
             log_format: self.log_format.or(fallback.log_format),
@@ -121,6 +125,7 @@ impl Options {
             }
             "types" => self.is_all_text = Some(choose(&["text", "guess"])? == 0),
             "overflow" => self.keeps_overflow = Some(choose(&["reject", "last"])? == 1),
+            "totals" => self.keeps_totals = Some(choose(&["reject", "keep"])? == 1),
             "decimal" => self.decimal = Some([Mark::Point, Mark::Comma][choose(&["point", "comma"])?]),
             "dates" => self.dates = Some(Order::ALL[choose(&["ymd", "dmy", "mdy"])?]),
             "log_format" | "row" | "sheet" | "ddl" if value.is_empty() => {

@@ -74,6 +74,7 @@ fn groups_above_the_header_and_totals_below_the_rows_are_not_data() {
     assert_eq!(read("sex,n\nTotal,3\nF,1\nM,2\n", "").records, 3);
     assert_eq!(read("sex,year,n\nF,2020,1\nTotal,2020,3\nF,2021,2\nTotal,2021,4\n", "").records, 4);
     assert_eq!(read("name,kind,n\nash,a,1\nelm,b,2\n合计,-,3\n", "").rejected_lines(), [4]);
+    assert_eq!(read("brand,n\nShell,1\nTotal,2\n", "totals=keep").rows[1], ["Total", "2"]);
 }
 
 #[test]

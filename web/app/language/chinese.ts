@@ -349,6 +349,7 @@ export const chinese = {
   'Separated by commas': '用英文逗号分隔',
   Types: '类型',
   'Keep everything as text': '全部作为文本',
+  'Last row of totals': '末尾的合计行',
   'Surplus fields': '多余的字段',
   'Reject the row': '不读取该行',
   'Keep in the last column': '保留在最后一列',

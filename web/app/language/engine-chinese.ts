@@ -122,6 +122,7 @@ export const SENTENCES: Record<string, string> = {
     '可在“数据源”中把多余的字段保留在最后一列',
   'A quote opens a field, and no quote before a delimiter or a line end closes it': '字段的引号没有闭合',
   'It is a last row of totals, which would count the others twice': '这是末尾的合计行，计入会造成重复',
+  'The reading option totals=keep reads it': '可在“数据源”中把它作为数据读入',
   'It is not a JSON object: it goes wrong at …': '不是 JSON 对象，从 $1 起有误',
   'Its … is not of the type …': '$1 不是 $2 类型',
   "It has bytes, shown as …, that are not text in the file's encoding":

@@ -130,6 +130,15 @@ export function ReadingForm({ source }: { source: TableInfo }) {
             {...bound('overflow')}
           />
         )}
+        {is('csv', 'xlsx') && (
+          <Select
+            label={t('Last row of totals')}
+            {...choices('totals', [
+              ['reject', t('Reject the row')],
+              ['keep', t('Data')],
+            ])}
+          />
+        )}
         {is('xml') && <TextField label={t('Row element')} {...text('row')} />}
         {is('xlsx') && <TextField label={t('Sheet')} {...text('sheet')} />}
         {is('access') && (

@@ -19,8 +19,8 @@ pub fn read(rows: &mut Rows, start: usize, sheet: &Sheet) -> Option<usize> {
         return None;
     } else if cells == ["```"] {
         rows.note("Closing Markdown fences passed over");
-    } else if is_totals(&cells) && !sheet.has_totals_within {
-        rows.reject(start..split.next, "It is a last row of totals, which would count the others twice.");
+    } else if is_totals(&cells) && !sheet.keeps_totals {
+        rows.reject(start..split.next, "It is a last row of totals, which would count the others twice. The reading option totals=keep reads it.");
     } else {
         return None;
     }

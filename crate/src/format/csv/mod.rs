@@ -81,8 +81,8 @@ struct Sheet {
     /// Whether the user has said if files have a header.
     is_header_given: bool,
     keeps_overflow: bool,
-    /// Whether rows labelled as totals are among the others, so that a last one is no footer.
-    has_totals_within: bool,
+    /// Whether a last row of totals is data, as it is if there are such rows among the others.
+    keeps_totals: bool,
 }
 
 impl Sheet {
@@ -115,12 +115,9 @@ impl Sheet {
             guesses: sample.guesses(&table[usize::from(subheader.is_some())..]),
             is_header_given: options.header.is_some(),
             keeps_overflow: options.keeps_overflow == Some(true),
-            has_totals_within: table
-                .iter()
-                .skip(1)
-                .rev()
-                .skip(1)
-                .any(|record| footer::is_totals(&record.cells)),
+            keeps_totals: options.keeps_totals.unwrap_or_else(|| {
+                table.iter().skip(1).rev().skip(1).any(|record| footer::is_totals(&record.cells))
+            }),
         }
     }
 
