@@ -11,6 +11,9 @@ steps as (
     lead(start_time) over turn as next_start
   from viewing
   where channel is not null
+{% if tv.programmes %}
+    and box in (select box from viewing where {{ tv.among('programme', tv.programmes) }})
+{% endif %}
   window turn as (partition by box order by start_time, end_time, channel, programme, date)
 )
 select from_channel, to_channel, count(*) as switches, count(distinct box) as boxes
