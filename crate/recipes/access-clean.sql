@@ -1,4 +1,4 @@
-{% do recipe('The successful requests of an access log, as a table.', fits='access') %}
+{% do recipe('The successful requests of an access log, as a table.') %}
 {% do read(format='access') %}
 {% set max_status = integer('max_status', 'Drop requests with a higher status.', default=399, min=0) %}
 with requests as (

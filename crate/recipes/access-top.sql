@@ -1,4 +1,4 @@
-{% do recipe('The commonest URLs of an access log, or values of any other column.', fits='access') %}
+{% do recipe('The commonest URLs of an access log, or values of any other column.') %}
 {% do read(format='access') %}
 {% set by = column('by', 'The column to rank.', default='url') %}
 {% set n = integer('n', 'How many values.', default=10, min=1) %}

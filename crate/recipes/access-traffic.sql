@@ -1,4 +1,4 @@
-{% do recipe('Hits, visitors, bytes and errors over time.', fits='access') %}
+{% do recipe('Hits, visitors, bytes and errors over time.') %}
 {% do read(format='access') %}
 {% set per = choice('per', 'The length of a period.', ['minute', 'hour', 'day', 'week', 'month'], default='hour') %}
 select date_trunc('{{ per }}', time) as period, count(*) as hits, count(distinct ip) as visitors,

@@ -1,4 +1,4 @@
-{% do recipe('The rows of a table that have their required fields.', fits='csv') %}
+{% do recipe('The rows of a table that have their required fields.') %}
 {% do read(overflow='last', types='text') %}
 {% set require = columns('require', 'The columns that may not be blank, with commas between them; by default all.') %}
 {% set distinct = boolean('distinct', 'Keep only the first of equal rows.') %}

@@ -1,4 +1,4 @@
-{% do recipe('How many of the boxes that one channel reached were reached by another too.', fits='tv') %}
+{% do recipe('How many of the boxes that one channel reached were reached by another too.') %}
 {% set n = integer('n', 'How many channels, by greatest reach.', default=10, min=1, max=2147483647) %}
 {% set reach_seconds = integer('reach_seconds', 'A box is reached when it has viewed a channel this long in all.', default=60, min=0) %}
 {% import 'tv' as tv %}

@@ -1,4 +1,4 @@
-{% do recipe('Where viewers went: switches from each channel to each other.', fits='tv') %}
+{% do recipe('Where viewers went: switches from each channel to each other.') %}
 {% import 'tv' as tv %}
 with viewing as (
 {{ view('viewing') }}

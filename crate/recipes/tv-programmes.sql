@@ -1,4 +1,4 @@
-{% do recipe('Viewers, total time and average time of every programme on every day.', fits='tv') %}
+{% do recipe('Viewers, total time and average time of every programme on every day.') %}
 {% import 'tv' as tv %}
 with viewing as (
 {{ view('viewing') }}

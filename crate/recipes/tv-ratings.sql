@@ -1,4 +1,4 @@
-{% do recipe('Rating, reach and share of each channel or programme, per day, hour or minute.', fits='tv') %}
+{% do recipe('Rating, reach and share of each channel or programme, per day, hour or minute.') %}
 {% set by = choice('by', 'What to measure.', ['channel', 'programme']) %}
 {% set per = choice('per', 'The length of a period.', ['day', 'hour', 'minute']) %}
 {% set universe = integer('universe', 'The boxes that ratings are a percentage of. By default, all that were seen viewing.', min=1) %}

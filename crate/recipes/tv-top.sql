@@ -1,4 +1,4 @@
-{% do recipe('The top programmes of each day.', fits='tv') %}
+{% do recipe('The top programmes of each day.') %}
 {% set n = integer('n', 'How many programmes a day.', default=10, min=1) %}
 {% set by = choice('by', 'What to rank by.', ['avg_seconds', 'seconds', 'viewers']) %}
 {% set min_viewers = integer('min_viewers', 'Leave out programmes with fewer viewers.', default=1, min=0) %}

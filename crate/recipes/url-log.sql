@@ -1,4 +1,4 @@
-{% do recipe('Lines of account|numeric IP|Unix seconds|URL, made readable and sorted by account.', fits='csv', delimiter='|', fields=4) %}
+{% do recipe('Lines of account|numeric IP|Unix seconds|URL, made readable and sorted by account.') %}
 {% do read(format='text') %}
 {% set match = pattern('match', 'Keep only URLs in which this regular expression is found, in any letter case.') %}
 with lines as (

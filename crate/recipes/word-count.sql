@@ -1,4 +1,4 @@
-{% do recipe('How often each word occurs.', fits='text') %}
+{% do recipe('How often each word occurs.') %}
 {% set n = integer('n', 'Keep only this many of the commonest words.', min=1) %}
 with words as (
   {% include 'words' %}

@@ -1,4 +1,4 @@
-{% do recipe('Each distinct word, in order.', fits='text') %}
+{% do recipe('Each distinct word, in order.') %}
 with words as (
   {% include 'words' %}
 

@@ -47,11 +47,8 @@ fn labelled(text: &str, rules: &[Rule]) -> Result<View> {
 impl Analyzer {
     /// The names of the recipes that are made for such a table.
     pub fn fitting_recipes(table: &Inspection) -> Vec<&'static str> {
-        let shape = table.delimiter.clone().zip((table.header == Some(false)).then_some(table.columns.len()));
-        let fits = |recipe: &&recipe::Recipe| {
-            recipe.format == table.format && (recipe.shape.is_none() || recipe.shape == shape)
-        };
-        recipe::list().iter().filter(fits).map(|recipe| recipe.name).collect()
+        let fields = (table.header == Some(false)).then_some(table.columns.len());
+        recipe::fitting(&table.format, table.delimiter.as_deref().zip(fields))
     }
 
     /// A recipe as one query.

@@ -5,7 +5,9 @@ use crate::error::Result;
 use crate::recipe;
 
 pub fn list() -> Result<()> {
-    recipe::list().iter().try_for_each(|recipe| print(&format!("{:<16} {}", recipe.name, recipe.description)))
+    recipe::list()?
+        .iter()
+        .try_for_each(|recipe| print(&format!("{:<16} {}", recipe.name, recipe.description)))
 }
 
 pub fn show(name: &str) -> Result<()> {

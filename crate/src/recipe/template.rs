@@ -17,8 +17,6 @@ use crate::sql::{quote_name, quote_text};
 #[derive(Default, Clone)]
 pub struct Rendered {
     pub description: String,
-    pub format: String,
-    pub shape: Option<Shape>,
     pub parameters: Vec<Parameter>,
     pub table: String,
     /// The reading options that it wants.
@@ -31,9 +29,6 @@ pub struct Rendered {
     pub dropped: Option<String>,
     pub sql: String,
 }
-
-/// The delimiter and the number of fields of files without a header.
-pub type Shape = (String, usize);
 
 /// A step that removes rows: the common table expression `name`, which reads the one named `after`.
 #[derive(Clone)]
@@ -71,7 +66,8 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
     let syntax = minijinja::syntax::SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build();
     environment.set_syntax(syntax.unwrap_or_default());
     environment.set_loader(|name| {
-        Ok(RECIPES.iter().chain(SHARED).find(|(known, _)| *known == name).map(|(_, text)| text.to_string()))
+        let mut templates = RECIPES.iter().map(|listed| &listed.template).chain(SHARED);
+        Ok(templates.find(|template| template.name == name).map(|template| template.text.to_owned()))
     });
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
     environment.set_auto_escape_callback(|_| AutoEscape::Custom("sql".into()));
@@ -161,9 +157,8 @@ fn add_functions(environment: &mut Environment, sheet: &Arc<Mutex<Sheet>>) {
         }};
     }
     let nothing = || Ok(Value::from(()));
-    function!("recipe", |sheet, description: String, options: Kwargs| {
-        (sheet.rendered.description, sheet.rendered.format) = (description, options.get("fits")?);
-        sheet.rendered.shape = Option::zip(options.get("delimiter")?, options.get("fields")?);
+    function!("recipe", |sheet, description: String| {
+        sheet.rendered.description = description;
         nothing()
     });
     function!("read", |sheet, options: Kwargs| {

@@ -100,7 +100,7 @@ impl Session {
             Command::RecipeSql { recipe, parameters } => {
                 reply(&self.workspace.analyzer.recipe_sql(&recipe, &parameters, job)?)
             }
-            Command::Recipes {} => reply(&recipe::list()),
+            Command::Recipes {} => reply(&recipe::list()?),
             Command::Functions {} => reply(&function::FUNCTIONS),
             Command::Memory {} => {
                 let reserved = (core::arch::wasm32::memory_size::<0>() as u64) << 16;

@@ -1,7 +1,5 @@
 //! Reads an nginx `log_format` or an Apache `LogFormat`, bare or as a whole directive.
 
-use std::sync::LazyLock;
-
 use regex::{Captures, Regex};
 
 use super::variable::Kind;
@@ -20,21 +18,43 @@ fn regex(pattern: &str) -> Regex {
 const QUOTED: &str = r#"(?s:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"#;
 
 pub fn tokens(format: &str) -> Result<Vec<Token>> {
-    static NGINX: LazyLock<Regex> = LazyLock::new(|| regex(r"\$(?:\{([0-9A-Za-z_]+)\}|([0-9A-Za-z_]+))"));
-    static APACHE: LazyLock<Regex> =
-        LazyLock::new(|| regex(r"%[<>!0-9,]*(?:\{([^}]*)\})?[<>]?(\^..|[A-Za-z%])"));
     // Variables that are logged with nothing between them, and together are the URL.
     let format = format.replace("$uri$is_args$args", "$request_uri").replace("%U%q", "%U");
-    let is_nginx = NGINX.is_match(&format);
+    let tokens = nginx_tokens(&format);
+    if tokens.iter().any(|token| matches!(token, Token::Variable(..))) {
+        Ok(tokens)
+    } else {
+        apache_tokens(&format)
+    }
+}
+
+/// Every table is tried against the built-in layouts, which therefore must not wait for a regex to compile.
+fn nginx_tokens(format: &str) -> Vec<Token> {
+    let name_length =
+        |text: &str| text.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
+    let mut parts = format.split('$');
+    let mut tokens = vec![Token::Literal(parts.next().unwrap_or_default().into())];
+    for part in parts {
+        let braced = part.strip_prefix('{').and_then(|inner| {
+            let (name, rest) = inner.split_at(name_length(inner));
+            Some((name, rest.strip_prefix('}')?))
+        });
+        match braced.unwrap_or(part.split_at(name_length(part))) {
+            ("", _) => tokens.push(Token::Literal(format!("${part}"))),
+            (name, rest) => {
+                tokens.extend([variable(&name.to_ascii_lowercase()), Token::Literal(rest.into())])
+            }
+        }
+    }
+    tokens
+}
+
+fn apache_tokens(format: &str) -> Result<Vec<Token>> {
     let (mut tokens, mut at) = (Vec::new(), 0);
-    for found in (if is_nginx { &NGINX } else { &APACHE }).captures_iter(&format) {
+    for found in regex(r"%[<>!0-9,]*(?:\{([^}]*)\})?[<>]?(\^..|[A-Za-z%])").captures_iter(format) {
         let range = found.get_match().range();
         tokens.push(Token::Literal(format[at..range.start].into()));
-        if is_nginx {
-            tokens.push(variable(&found[0].trim_matches(['$', '{', '}']).to_ascii_lowercase()));
-        } else {
-            tokens.extend(directive(&found)?);
-        }
+        tokens.extend(directive(&found)?);
         at = range.end;
     }
     tokens.push(Token::Literal(format[at..].into()));
