@@ -198,8 +198,12 @@ static INLINE_MASKS: [[u64; 2]; INLINE + 1] = {
 /// `a == b`, eight bytes at a time: in wasm `memcmp` is a call that goes byte by byte.
 #[inline(always)]
 pub fn same_bytes(a: &[u8], b: &[u8]) -> bool {
-    if a.len() != b.len() || a.len() < 8 {
-        return a == b;
+    match a.len() {
+        length if length != b.len() => return false,
+        0 => return true,
+        length @ 1..4 => return [0, length / 2, length - 1].iter().all(|&at| a[at] == b[at]),
+        4..8 => return (a.first_chunk::<4>() == b.first_chunk()) & (a.last_chunk::<4>() == b.last_chunk()),
+        _ => {}
     }
     let same_end = |a: &[u8], b: &[u8]| {
         let (a, b) = (last_words(a), last_words(b));
@@ -207,4 +211,22 @@ pub fn same_bytes(a: &[u8], b: &[u8]) -> bool {
     };
     let mut blocks = a[..a.len() - 1].as_chunks::<32>().0.iter().zip(b.as_chunks::<32>().0);
     same_end(a, b) && blocks.all(|(a, b)| same_end(a, b))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_difference_is_found_at_any_place_and_length() {
+        for length in 0..100 {
+            let text = vec![0; length];
+            assert!(same_bytes(&text, &text.clone()) && !same_bytes(&text, &vec![0; length + 1]));
+            for at in 0..length {
+                let mut other = text.clone();
+                other[at] = 1;
+                assert!(!same_bytes(&text, &other), "{at} of {length}");
+            }
+        }
+    }
 }

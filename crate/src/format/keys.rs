@@ -3,6 +3,7 @@
 use hashbrown::HashMap;
 
 use super::{Cells, Rows, Slot};
+use crate::batch::same_bytes;
 
 /// The names met in one chunk. Records mostly repeat one order, so a name is first sought where that leads.
 #[derive(Default)]
@@ -26,11 +27,14 @@ struct Key {
 impl Keys {
     /// The column for a field of the row being built, if it is wanted. It is ready for one cell. A name
     /// that recurs within a row gets a number, so that no value is lost.
-    #[inline]
+    #[inline(always)]
     pub fn cells<'r, 'a>(&mut self, rows: &'r mut Rows<'a>, name: &str) -> Option<&'r mut Cells<'a>> {
         let (row, name) = (rows.count(), if name.is_empty() { "_" } else { name });
-        let expected =
-            self.keys.get(self.last).map(|last| last.next).filter(|&next| self.keys[next].name == name);
+        let expected = self
+            .keys
+            .get(self.last)
+            .map(|last| last.next)
+            .filter(|&next| same_bytes(self.keys[next].name.as_bytes(), name.as_bytes()));
         let first = expected.unwrap_or_else(|| self.find(rows, name));
         let mut number = first;
         while self.keys[number].seen.0 == row {

@@ -123,28 +123,34 @@ impl<'a> Scanner<'a> {
     #[inline(always)]
     fn number(&mut self) -> Result<(), Fault> {
         let text = &self.text.as_bytes()[..self.end];
-        let digits =
-            |at: &mut usize| match text[*at..].iter().take_while(|byte| byte.is_ascii_digit()).count() {
-                0 => Err(Fault::Syntax),
-                count => {
-                    *at += count;
-                    Ok(())
-                }
-            };
         if text[self.at] == b'0' {
             self.at += 1
         } else {
-            digits(&mut self.at)?
+            self.digits()?
         }
         if text.get(self.at) == Some(&b'.') {
             self.at += 1;
-            digits(&mut self.at)?;
+            self.digits()?;
         }
         if let [b'e' | b'E', rest @ ..] = &text[self.at..] {
             self.at += 1 + usize::from(matches!(rest, [b'+' | b'-', ..]));
-            digits(&mut self.at)?;
+            self.digits()?;
         }
         Ok(())
+    }
+
+    /// Passes one digit or more. A loop over them would be mispredicted at each number's end.
+    #[inline(always)]
+    fn digits(&mut self) -> Result<(), Fault> {
+        let start = self.at;
+        loop {
+            let values = lanes(self.text.as_bytes(), self.at) - u8x16::splat(b'0');
+            let count = values.min(u8x16::splat(9)).simd_eq(values).to_bitmask().trailing_ones() as usize;
+            self.at = self.end.min(self.at + count);
+            if count < 16 || self.at == self.end {
+                return if self.at > start { Ok(()) } else { Err(Fault::Syntax) };
+            }
+        }
     }
 
     /// A string whose opening quote has just been passed.
