@@ -78,19 +78,20 @@ impl<'a> Rows<'a> {
     /// Declares a column whose type is guessed from its [`Self::cells`]. Gives nothing if it is not wanted.
     pub fn guessed(&mut self, name: &str) -> Option<Slot> {
         let (slot, typing) = self.slot(name, Typing::Guessed(Guess::new(self.options)))?;
-        if let Content::Absent = self.contents[slot.0] {
-            let guess = match typing {
-                Typing::Guessed(guess) => guess,
-                Typing::Declared(Type::String) => Guess::TEXT,
-                Typing::Declared(_) => {
+        let (guess, fallback) = match (&mut self.contents[slot.0], typing) {
+            (Content::Absent, Typing::Guessed(guess)) => (guess, None),
+            (Content::Absent, Typing::Declared(ty)) => {
+                if ty != Type::String {
                     self.failure = Some(other_type(name));
-                    Guess::TEXT
                 }
-            };
-            let is_kept = slot.0 < self.selection.columns.len();
-            self.contents[slot.0] =
-                Content::Cells(Box::new(Cells::new(self.chunk, guess, self.locale, is_kept)));
-        }
+                (Guess::TEXT, None)
+            }
+            (Content::Constant(constant), _) => (constant.guess(), constant.fallback.take()),
+            _ => return Some(slot),
+        };
+        let mut cells = Cells::new(self.chunk, guess, self.locale, slot.0 < self.selection.columns.len());
+        cells.fallback = fallback;
+        self.contents[slot.0] = Content::Cells(Box::new(cells));
         Some(slot)
     }
 
@@ -104,23 +105,22 @@ impl<'a> Rows<'a> {
         Some(slot)
     }
 
-    /// Declares a guessed column with one value in every row, unless the file has a column of that name.
+    /// Declares a guessed column with one value in every row, unless the file has a column of that name. If
+    /// that is declared later, the value is for the records that lack the field.
     pub fn constant(&mut self, name: &str, value: Option<&str>) {
         let Some((slot, _)) = self.slot(name, Typing::Guessed(Guess::new(self.options))) else { return };
         if let Content::Absent = self.contents[slot.0] {
             self.guessed(name);
             if let Content::Cells(mut cells) = std::mem::replace(&mut self.contents[slot.0], Content::Absent)
             {
-                match value {
-                    Some(value) => cells.push(value),
-                    None => cells.push_null(),
-                }
+                cells.fallback = value.map(Into::into);
+                cells.pad_to(1);
                 self.contents[slot.0] = Content::Constant(cells);
             }
         }
     }
 
-    /// The cells of a column from [`Self::guessed`]. Those missing at the end are NULL.
+    /// The cells of a column from [`Self::guessed`]. Those missing at the end are padded.
     #[inline(always)]
     pub fn cells(&mut self, slot: Slot) -> &mut Cells<'a> {
         match &mut self.contents[slot.0] {

@@ -12,7 +12,7 @@ use super::feed::{Feed, Piece, Place};
 use super::files::Files;
 use super::{Morsel, Reader, Reading, Reject, Scan, Table, hive, sample};
 use crate::error::{Code, Error, Result};
-use crate::format::{FILE, Known, LINE, Layout, Parser, Rejected, Room, Rows, Selection};
+use crate::format::{Columns, FILE, Known, LINE, Layout, Parser, Rejected, Room, Rows, Selection};
 use crate::input::{Item, Pass, in_file, limits};
 use crate::job::Job;
 use crate::lock::lock;
@@ -197,9 +197,16 @@ impl FileReader<'_> {
         let room = if *purpose == Purpose::Rejects { Room::ALL } else { Room::REPORT };
         let mut rows = Rows::new(&chunk, selection, &files.recogniser.options, &job.settings.timezone, room);
         let failed = |error| in_file(&file.name, error);
+        let declare_constants = |rows: &mut Rows| {
+            hive::fill_partitions(&file.name, rows);
+            rows.constant(FILE, Some(&file.name));
+        };
+        // Only some records may have a field of such a name, and the others must not depend on their chunk.
+        if files.format.columns() == Columns::PerRecord {
+            declare_constants(&mut rows);
+        }
         parser.parse(&mut rows).map_err(failed)?;
-        hive::fill_partitions(&file.name, &mut rows);
-        rows.constant(FILE, Some(&file.name));
+        declare_constants(&mut rows);
         let mut parsed = rows.finish().map_err(failed)?;
 
         if parsed.rejected > 0 && job.settings.strict && matches!(purpose, Purpose::Query { .. }) {

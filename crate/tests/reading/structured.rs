@@ -1,6 +1,6 @@
 //! JSON, XML and TV records.
 
-use crate::{TABLE, failure, read};
+use crate::{TABLE, failure, read, read_files};
 
 #[test]
 fn objects_and_elements_make_the_same_table() {
@@ -15,6 +15,15 @@ fn objects_and_elements_make_the_same_table() {
         let outcome = read(saved, "");
         assert_eq!((outcome.table().as_str(), outcome.rejects.len()), (TABLE, 0), "{saved}");
     }
+}
+
+#[test]
+fn a_path_fills_in_only_for_records_that_lack_the_field() {
+    let lines = b"{\"n\":1}\n{\"n\":2,\"dt\":8,\"_file\":0.5}\n{\"n\":3,\"dt\":null}\n{\"n\":4}\n";
+    assert_eq!(
+        read_files(&[("dt=7/a", lines)], "").unwrap().table(),
+        "n BIGINT|dt BIGINT|_file STRING / 1|7|dt=7/a / 2|8|0.5 / 3|∅|dt=7/a / 4|7|dt=7/a"
+    );
 }
 
 #[test]

@@ -44,6 +44,8 @@ pub struct Cells<'a> {
     values: Vec<i64>,
     nulls: NullBufferBuilder,
     elements: Option<Box<Self>>,
+    /// The cell of a record that lacks this field, in place of NULL.
+    pub(super) fallback: Option<String>,
 }
 
 impl<'a> Cells<'a> {
@@ -67,6 +69,7 @@ impl<'a> Cells<'a> {
             values: Vec::new(),
             nulls,
             elements: None,
+            fallback: None,
         }
     }
 
@@ -146,14 +149,21 @@ impl<'a> Cells<'a> {
         }
     }
 
-    /// Adds NULLs until there are this many cells.
+    /// Adds the cells of records that lack this field, until there are this many.
     #[inline]
     pub fn pad_to(&mut self, count: usize) {
-        if self.kind.is_none() {
+        if self.kind.is_none() && self.fallback.is_none() {
             self.count = self.count.max(count);
         }
-        while self.count < count {
-            self.push_null();
+        if self.count < count {
+            let fallback = self.fallback.take();
+            while self.count < count {
+                match &fallback {
+                    Some(cell) => self.push(cell),
+                    None => self.push_null(),
+                }
+            }
+            self.fallback = fallback;
         }
     }
 
