@@ -11,12 +11,13 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use super::event::{Event, emit};
-use super::{heap, host};
+use super::{SETTINGS, heap, host};
 use crate::lock::{lock, wait_while};
 
 /// How far the open feeds together run ahead of their readers, unless one is waiting for a later slice. The
 /// browser delivers in bursts, and with less than this the pool stands idle between them.
 const WINDOWS: usize = 24 << 20;
+const PART_OF_BUDGET: usize = 16;
 const LEAST_WINDOW: usize = 4 << 20;
 /// `FileReaderSync` is fastest on large slices, but a zip's directory wants only a little.
 const FIRST_PULL: u32 = 256 << 10;
@@ -160,7 +161,8 @@ impl State {
 /// Returns whether the feed has room for more; if not, [`Event::Resume`] or [`Event::Close`] follows.
 #[wasm_bindgen(js_name = pushFeed)]
 pub fn push_feed(feed: u32, bytes: Vec<u8>) -> bool {
-    let share = WINDOWS / lock(&FEEDS).len().max(1);
+    let budget = SETTINGS.get().map_or(usize::MAX, |settings| settings.memory_limit);
+    let share = WINDOWS.min(budget / PART_OF_BUDGET) / lock(&FEEDS).len().max(1);
     let push = |state: &mut State| {
         state.push(bytes.into());
         state.pushes += 1;
