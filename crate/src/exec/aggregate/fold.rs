@@ -37,10 +37,10 @@ macro_rules! with_fold {
             (AggregateKind::CountIf, _) => Some($run::<Count<true>> $arguments),
             (AggregateKind::Sum | AggregateKind::Avg, [x]) if x.ty == Type::Bigint => Some($run::<WholeSum> $arguments),
             (AggregateKind::Sum | AggregateKind::Avg, _) => Some($run::<DoubleSum> $arguments),
-            (AggregateKind::BitOr, _) => Some($run::<Bits> $arguments),
+            (AggregateKind::BitOr, _) => Some($run::<Word<ANY_BITS>> $arguments),
             (AggregateKind::Variance { .. }, _) => Some($run::<Moments> $arguments),
             (AggregateKind::Extreme { greatest }, [x]) if !matches!(x.ty, Type::String | Type::Array(_)) => {
-                Some(if greatest { $run::<Extreme<true>> $arguments } else { $run::<Extreme<false>> $arguments })
+                Some(if greatest { $run::<Word<GREATEST>> $arguments } else { $run::<Word<LEAST>> $arguments })
             }
             _ => None,
         }
@@ -139,30 +139,6 @@ impl<const IF: bool> Fold for Count<IF> {
 
     fn finish(states: Vec<Self>, _: AggregateKind, _: &Type) -> Result<ArrayRef> {
         Ok(Arc::new(Int64Array::from(states.into_iter().map(|count| count.0).collect::<Vec<_>>())))
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Bits {
-    word: i64,
-    seen: bool,
-}
-
-impl Fold for Bits {
-    const EMPTY: Self = Self { word: 0, seen: false };
-
-    fn rows(columns: &[ArrayRef]) -> impl Fn(usize) -> Self {
-        let words = words(&columns[0]);
-        move |row| Self { word: words[row], seen: true }
-    }
-
-    fn add(self, other: Self) -> Self {
-        Self { word: self.word | other.word, seen: self.seen | other.seen }
-    }
-
-    fn finish(states: Vec<Self>, _: AggregateKind, _: &Type) -> Result<ArrayRef> {
-        let nulls = present(&states, |state| state.seen);
-        Ok(Arc::new(Int64Array::new(states.iter().map(|state| state.word).collect(), nulls)))
     }
 }
 
@@ -273,14 +249,26 @@ impl Fold for Moments {
     }
 }
 
+const LEAST: u8 = 0;
+const GREATEST: u8 = 1;
+const ANY_BITS: u8 = 2;
+
+/// One word, which `KEPT` says how to make of two.
 #[derive(Clone, Copy)]
-struct Extreme<const GREATEST: bool> {
+struct Word<const KEPT: u8> {
     word: i64,
     seen: bool,
 }
 
-impl<const GREATEST: bool> Fold for Extreme<GREATEST> {
-    const EMPTY: Self = Self { word: if GREATEST { i64::MIN } else { i64::MAX }, seen: false };
+impl<const KEPT: u8> Fold for Word<KEPT> {
+    const EMPTY: Self = Self {
+        word: match KEPT {
+            LEAST => i64::MAX,
+            GREATEST => i64::MIN,
+            _ => 0,
+        },
+        seen: false,
+    };
 
     fn rows(columns: &[ArrayRef]) -> impl Fn(usize) -> Self {
         let words = words(&columns[0]);
@@ -288,7 +276,11 @@ impl<const GREATEST: bool> Fold for Extreme<GREATEST> {
     }
 
     fn add(self, other: Self) -> Self {
-        let word = if GREATEST { self.word.max(other.word) } else { self.word.min(other.word) };
+        let word = match KEPT {
+            LEAST => self.word.min(other.word),
+            GREATEST => self.word.max(other.word),
+            _ => self.word | other.word,
+        };
         Self { word, seen: self.seen | other.seen }
     }
 
