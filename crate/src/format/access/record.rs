@@ -86,8 +86,10 @@ impl Record {
                     (self.values[step.slot].is_present, at) = (false, at + absent.len());
                     continue;
                 }
-                let end = find(text, at, to, step.end.first());
-                if step.slot != slot::USER && step.end.is_at(text, end, to) {
+                if step.slot != slot::USER
+                    && let end = find(text, at, to, step.end.first())
+                    && step.end.is_at(text, end, to)
+                {
                     (self.values[step.slot], at) = (Value::text(text, at..end), end + step.end.len());
                     continue;
                 }
